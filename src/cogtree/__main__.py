@@ -1,0 +1,3 @@
+from cogtree.cli import main
+
+main()

@@ -1,0 +1,43 @@
+"""The command line: one module per command, each a thin layer over a public function."""
+
+import io
+import logging
+import sys
+from collections.abc import Callable, Sequence
+
+from cyclopts import App, Parameter
+
+from cogtree.cli.analyze import analyze
+from cogtree.cli.evaluate import evaluate
+from cogtree.cli.infer import infer
+from cogtree.messages import CogtreeError, notices
+from cogtree.version import __version__
+
+_INTERRUPTED = 130
+
+app = App(
+    name="cogtree",
+    help="Language trees from cognate-coded wordlists. Try: cogtree analyze --example -o result",
+    version=__version__,
+    default_parameter=Parameter(negative=()),
+    result_action="return_value",
+)
+_COMMANDS: tuple[Callable[..., None], ...] = (analyze, infer, evaluate)
+for _position, _command in enumerate(_COMMANDS):
+    app.command(_command, sort_key=_position)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    handler = logging.StreamHandler()
+    notices.addHandler(handler)
+    notices.setLevel(logging.INFO)
+    try:
+        app(arguments)
+    except CogtreeError as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    finally:
+        notices.removeHandler(handler)

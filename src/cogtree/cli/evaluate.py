@@ -1,0 +1,37 @@
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import cogtree
+from cogtree.cli.display import show_fit
+from cogtree.cli.options import DEFAULT_INPUT, DataPath, Input, Json, Threads
+
+
+def evaluate(
+    data: DataPath = None,
+    /,
+    *,
+    tree: Annotated[Path | None, Parameter(help="A Newick file.")] = None,
+    model: Annotated[
+        str | None, Parameter(help="As for infer. By default BIN+G, or the fixed result's model.")
+    ] = None,
+    fixed: Annotated[
+        Path | None,
+        Parameter(help="An earlier result.json, whose tree, lengths and parameters are held."),
+    ] = None,
+    seed: Annotated[int, Parameter(help="Has no effect: nothing here is random.")] = 1,
+    threads: Threads = None,
+    json: Json = False,
+    source: Input = DEFAULT_INPUT,
+) -> None:
+    """Fit branch lengths and parameters on a given tree."""
+    fit = cogtree.evaluate(
+        source.read(data),
+        cogtree.read_tree(tree) if tree else None,
+        model,
+        fixed=cogtree.read_result(fixed) if fixed else None,
+        threads=threads,
+        progress=True,
+    )
+    show_fit(fit, json=json)

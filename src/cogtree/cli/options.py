@@ -1,0 +1,30 @@
+"""Options that several commands share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import cogtree
+
+DataPath = Annotated[Path | None, Parameter(name="DATA", help="The wordlist.")]
+ModelOption = Annotated[str, Parameter(help="BIN, BIN+G, BIN+ASC or BIN+G+ASC.")]
+Starts = Annotated[int, Parameter(help="Start trees: half by parsimony, half at random.")]
+Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
+Threads = Annotated[int | None, Parameter(help="Cores to use. All of them by default.")]
+Json = Annotated[bool, Parameter(help="Print one JSON object, and nothing else.")]
+
+
+@Parameter(name="*", group="Input")
+@dataclass(frozen=True, kw_only=True)
+class Input:
+    example: Annotated[bool, Parameter(help="Use the built-in example in place of DATA.")] = False
+
+    def read(self, path: Path | None) -> cogtree.CognateMatrix:
+        if self.example == (path is not None):
+            raise cogtree.CogtreeError("Give either a wordlist or --example.")
+        return cogtree.read(path) if path else cogtree.example()
+
+
+DEFAULT_INPUT = Input()

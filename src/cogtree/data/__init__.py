@@ -1,0 +1,1 @@
+"""The cognate matrix and its encodings."""

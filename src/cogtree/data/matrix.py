@@ -1,0 +1,144 @@
+"""The cognate matrix: which classes each language uses for each concept."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Cells: TypeAlias = NDArray[np.uint8]
+Indices: TypeAlias = NDArray[np.intp]
+
+ABSENT, PRESENT, MISSING = 0, 1, 2
+
+
+class Language(NamedTuple):
+    id: str
+    name: str
+    glottocode: str = ""
+    family: str = ""
+
+
+class Concept(NamedTuple):
+    id: str
+    name: str
+    classes: tuple[str, ...]
+
+
+class Word(NamedTuple):
+    """One word in one cognate class. The first two fields are IDs."""
+
+    language: str
+    concept: str
+    cognate_class: str
+    form: str = ""
+
+
+class Source(NamedTuple):
+    """Where a matrix came from."""
+
+    name: str = "the data"
+    sha256: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CognateMatrix:
+    """Languages by concepts. A cell is a set of cognate classes; an empty one is missing data.
+
+    `binary` is the binary encoding, of shape (languages, classes of all concepts), with the
+    values `ABSENT`, `PRESENT` and `MISSING`.
+    """
+
+    languages: tuple[Language, ...]
+    concepts: tuple[Concept, ...]
+    binary: Cells
+    words: Sequence[Word] = ()
+    source: Source = field(default_factory=Source)
+
+    @classmethod
+    def from_words(
+        cls,
+        words: Iterable[Word],
+        *,
+        languages: Iterable[Language] = (),
+        concept_names: Mapping[str, str] | None = None,
+        source: Source | None = None,
+    ) -> "CognateMatrix":
+        """Build a matrix. `languages` adds names and codes, and languages that have no words."""
+        listed = tuple(words)
+        known = {language.id: language for language in languages}
+        for key in {word.language for word in listed} - known.keys():
+            known[key] = Language(key, key)
+        labels = defaultdict(set)
+        for word in listed:
+            labels[word.concept].add(word.cognate_class)
+        names = concept_names or {}
+        concepts = tuple(
+            Concept(key, names.get(key, key), _sort_classes(labels[key])) for key in sorted(labels)
+        )
+        rows = {key: row for row, key in enumerate(sorted(known))}
+        classes = ((concept.id, label) for concept in concepts for label in concept.classes)
+        columns = {key: column for column, key in enumerate(classes)}
+        binary = np.zeros((len(rows), len(columns)), np.uint8)
+        binary[
+            [rows[word.language] for word in listed],
+            [columns[word.concept, word.cognate_class] for word in listed],
+        ] = PRESENT
+        ordered = _make_names_unique([known[key] for key in rows])
+        matrix = cls(ordered, concepts, binary, listed, source or Source())
+        binary[np.repeat(matrix.cell_sizes == 0, matrix.kappas, axis=1)] = MISSING
+        return matrix
+
+    def __repr__(self) -> str:
+        return (
+            f"<CognateMatrix: {len(self.languages)} languages, {len(self.concepts)} concepts, "
+            f"{self.binary.shape[1]} classes>"
+        )
+
+    @cached_property
+    def kappas(self) -> Indices:
+        """Each concept's number of classes."""
+        return np.array([len(concept.classes) for concept in self.concepts], np.intp)
+
+    @cached_property
+    def first_columns(self) -> Indices:
+        """Where each concept starts in `binary`."""
+        return np.cumsum(self.kappas) - self.kappas
+
+    @cached_property
+    def cell_sizes(self) -> NDArray[np.int32]:
+        """The number of classes in each cell, of shape (languages, concepts)."""
+        return np.add.reduceat(self.binary == PRESENT, self.first_columns, axis=1, dtype=np.int32)
+
+    def cell(self, language: str, concept: str) -> frozenset[str]:
+        """The classes that a language uses for a concept, both given by ID."""
+        row = [each.id for each in self.languages].index(language)
+        index = [each.id for each in self.concepts].index(concept)
+        values = self.binary[row, self.first_columns[index] :]
+        labelled = zip(self.concepts[index].classes, values, strict=False)
+        return frozenset(label for label, value in labelled if value == PRESENT)
+
+    def take_languages(self, rows: Indices) -> "CognateMatrix":
+        """These languages, in this order. Concepts and classes stay as they are."""
+        languages = tuple(self.languages[row] for row in rows)
+        return replace(self, languages=languages, binary=self.binary[rows])
+
+
+def _sort_classes(labels: set[str]) -> tuple[str, ...]:
+    if all(label.removeprefix("-").isdecimal() for label in labels):
+        return tuple(sorted(labels, key=lambda label: (float(label), label)))
+    return tuple(sorted(labels))
+
+
+def _make_names_unique(languages: Sequence[Language]) -> tuple[Language, ...]:
+    uses = Counter(language.name for language in languages)
+    return tuple(
+        language._replace(name=f"{language.name} ({language.id})")
+        if uses[language.name] > 1
+        else language
+        for language in languages
+    )

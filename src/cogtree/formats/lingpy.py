@@ -1,0 +1,105 @@
+"""LingPy wordlists: one word a row, under a header that names the columns."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from cogtree.data.matrix import CognateMatrix, Language, Source, Word
+from cogtree.formats.table import SEPARATORS, Row, split_rows
+from cogtree.messages import CogtreeError, count
+
+# For each role, the header names that fill it, best first.
+_HEADERS = {
+    "language": ("doculect", "language", "taxon", "taxa"),
+    "concept": ("concept", "gloss", "meaning"),
+    "class": ("cogid",),
+    "form": ("form", "value", "ipa", "word", "counterpart", "tokens"),
+    "glottocode": ("glottolog", "glottocode"),
+}
+_REQUIRED = ("language", "concept", "class")
+_HEADER_WITHIN_ROWS = 200
+_NOT_CODED = {"", "0", "?", "-"}
+_WHOLE_NUMBER = re.compile(r"\+?(-?)0*(\d+)(?:[.,]0+)?")
+
+
+def parse_lingpy(text: str, source: Source) -> CognateMatrix:
+    header, columns, rows = _find_header(text, source.name)
+    languages: dict[str, Language] = {}
+    words: list[Word] = []
+    tally: Counter[str] = Counter()
+    for line, cells in rows:
+        if cells == header or _is_comment(cells, columns):
+            continue
+        place = f"{source.name}, line {line}"
+        if any(cells[len(header) :]):
+            raise CogtreeError(
+                f"{place} has more cells than the header. Look for a stray separator in it."
+            )
+        cells += [""] * (len(header) - len(cells))
+        row = {role: cells[column] for role, column in columns.items()}
+        language, concept, label = (row[role] for role in _REQUIRED)
+        if number := _WHOLE_NUMBER.fullmatch(label):
+            label = "0" if number[2] == "0" else number[1] + number[2]
+        if language and not (language in languages and languages[language].glottocode):
+            languages[language] = Language(language, language, row.get("glottocode", ""))
+        if label in _NOT_CODED:
+            tally["uncoded"] += 1
+            continue
+        if not (language and concept):
+            absent = header[columns["concept" if language else "language"]]
+            raise CogtreeError(f"{place} has no {absent}. Fill it in, or remove the row.")
+        if not number:
+            raise CogtreeError(
+                f"{place}: the cognate class {label!r} is not a whole number. "
+                "Give each word one number, or 0 if it is not coded."
+            )
+        if label.startswith("-"):
+            tally["loans"] += 1
+            label = f"loan {label[1:]} in {language}"
+        words.append(Word(language, concept, label, row.get("form", "")))
+    if not words:
+        raise CogtreeError(f"{source.name} has no word with a cognate class under its header.")
+    notes = [f"Used {count(len(words), 'row')}."]
+    if tally["uncoded"]:
+        notes.append(f"Left out {count(tally['uncoded'], 'row')} without a cognate class.")
+    if tally["loans"]:
+        notes.append(f"Gave a class of its own to each of {count(tally['loans'], 'marked loan')}.")
+    return CognateMatrix.from_words(
+        words, languages=languages.values(), source=source._replace(notes=(*notes, *source.notes))
+    )
+
+
+def _is_comment(cells: list[str], columns: dict[str, int]) -> bool:
+    """Where the first column holds data, such as a language named #Khomani, a full row counts."""
+    first_is_data = 0 in columns.values()
+    full = len(cells) > columns["class"] and _WHOLE_NUMBER.fullmatch(cells[columns["class"]])
+    return cells[0].startswith(("#", "@")) and not (first_is_data and full)
+
+
+def _find_header(text: str, place: str) -> tuple[list[str], dict[str, int], Iterator[Row]]:
+    nearest: list[str] = list(_REQUIRED)
+    for separator in SEPARATORS:
+        rows = split_rows(text, separator, place)
+        for line, cells in islice(rows, _HEADER_WITHIN_ROWS):
+            names = [cell.casefold() for cell in cells]
+            found = {
+                role: name
+                for role, known in _HEADERS.items()
+                for name in known[::-1]
+                if name in names
+            }
+            lacking = [role for role in _REQUIRED if role not in found]
+            nearest = min(nearest, lacking, key=len)
+            if lacking:
+                continue
+            if repeated := [found[role] for role in _REQUIRED if names.count(found[role]) > 1]:
+                raise CogtreeError(
+                    f"{place}, line {line}: two columns are named {repeated[0].upper()}. "
+                    "Rename one."
+                )
+            return cells, {role: names.index(name) for role, name in found.items()}, rows
+    raise CogtreeError(
+        f"{place} has no column named {', '.join(_HEADERS[role][0].upper() for role in nearest)}. "
+        "A wordlist needs a header row with DOCULECT, CONCEPT and COGID, and one word in each row."
+    )

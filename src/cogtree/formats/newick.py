@@ -1,0 +1,73 @@
+"""Newick trees. The parser does not recurse, so a tree may be nested to any depth."""
+
+import math
+import re
+from collections import Counter
+
+from cogtree.messages import CogtreeError, name_some
+from cogtree.trees.tree import Length, Tree
+
+_TOKEN = re.compile(
+    r"""\s+ | \[[^\]]*\]
+    | (?P<mark>[(),:;])
+    | '(?P<quoted>(?:[^']|'')*+)'
+    | (?P<bare>[^(),:;\[\]'\s][^(),:;\[\]\r\n]*)
+    | (?P<stray>.)""",
+    re.VERBOSE,
+)
+
+
+def parse_newick(text: str, place: str = "the tree") -> Tree:
+    """Read one tree. `place` names it in messages."""
+    parents, labels = [-1], [""]
+    lengths: list[Length] = [None]
+    node, previous = 0, ","
+    for token in _TOKEN.finditer(text):
+        if not token.lastgroup:
+            continue
+        kind = token["mark"] or token.lastgroup
+        inside = parents[node] >= 0
+        if previous == ";":
+            raise CogtreeError(f"{place} goes on after the first tree. Keep one tree in it.")
+        if previous == ":":
+            lengths[node], kind = _parse_length(token, place), "length"
+        elif (kind == "(" and previous in "(,") or (kind == "," and inside):
+            parents.append(node if kind == "(" else parents[node])
+            labels.append("")
+            lengths.append(None)
+            node = len(parents) - 1
+        elif kind == ")" and inside:
+            node = parents[node]
+        elif kind in ("bare", "quoted") and previous in "(,)":
+            labels[node] = (
+                token["bare"].strip() if token["bare"] else token[kind].replace("''", "'")
+            )
+        elif not ((kind == ":" and previous != "length") or (kind == ";" and not inside)):
+            raise _fault(token, place, "was not expected: check the brackets and quotes")
+        previous = kind
+    if node or len(parents) == 1 or previous == ":":
+        raise CogtreeError(f"{place} holds no complete Newick tree, such as (A,B,(C,D));")
+    return _check_tips(Tree(tuple(parents), tuple(labels), tuple(lengths)), place)
+
+
+def _parse_length(token: re.Match[str], place: str) -> float:
+    try:
+        length = float(token[0])
+    except ValueError:
+        length = math.nan
+    if not math.isfinite(length):
+        raise _fault(token, place, "is not a branch length: write a number, such as 0.05")
+    return length
+
+
+def _fault(token: re.Match[str], place: str, problem: str) -> CogtreeError:
+    return CogtreeError(f"{place}, character {token.start() + 1}: {token[0][:40]!r} {problem}.")
+
+
+def _check_tips(tree: Tree, place: str) -> Tree:
+    uses = Counter(tree.tip_names)
+    if "" in uses:
+        raise CogtreeError(f"{place} has a tip without a name. Look for a comma too many.")
+    if repeated := [name for name, number in uses.items() if number > 1]:
+        raise CogtreeError(f"{place} has more than one tip for: {name_some(repeated)}.")
+    return tree

@@ -1,0 +1,46 @@
+"""How hard each stage of the search looks, scaled to the data at hand."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cogtree.inference.candidate import Candidate
+from cogtree.inference.starts import NEUTRAL_LENGTH
+from cogtree.kernels.layout import MIN_LENGTH
+from cogtree.kernels.spr import Effort
+
+# The rounding error of a single-precision gain, relative to the log-likelihood.
+_ROUNDING = 2e-7
+
+
+class Level(NamedTuple):
+    """As `Effort`, but `reach` and `margin` count in the mean log-likelihood of a branch."""
+
+    reach: float
+    margin: float
+    second_look: float
+    trials: int
+    min_gain: float
+
+    def scale_to(self, fitted: Candidate) -> Effort:
+        cost_per_branch = -fitted.log_likelihood / (len(fitted.back) // 4 - 1)
+        return Effort(
+            reach=self.reach * cost_per_branch,
+            margin=self.margin * cost_per_branch,
+            second_look=self.second_look,
+            trials=self.trials,
+            min_gain=max(self.min_gain, -_ROUNDING * fitted.log_likelihood),
+            tolerance=2 * self.min_gain,
+            short_length=0.2 * typical_length(fitted),
+        )
+
+
+QUICK = Level(reach=0.5, margin=0.05, second_look=1.0, trials=1, min_gain=0.02)
+CAREFUL = Level(reach=0.5, margin=0.1, second_look=1.0, trials=2, min_gain=0.02)
+THOROUGH = Level(reach=1.0, margin=0.2, second_look=3.0, trials=3, min_gain=0.002)
+
+
+def typical_length(fitted: Candidate) -> float:
+    """The median length of the branches that have any, kept well below saturation."""
+    lengths = np.sort(fitted.lengths[fitted.lengths > 10 * MIN_LENGTH])
+    return min(float(lengths[len(lengths) // 2]), 0.5) if len(lengths) else NEUTRAL_LENGTH

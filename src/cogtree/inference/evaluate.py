@@ -1,0 +1,92 @@
+"""The likelihood of a given tree."""
+
+import time
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cogtree.data.matrix import CognateMatrix
+from cogtree.formats.newick import parse_newick
+from cogtree.inference.convert import to_arrays
+from cogtree.inference.problem import Problem
+from cogtree.inference.result import Fit
+from cogtree.inference.runner import open_runner
+from cogtree.inference.tips import match_tips
+from cogtree.inference.warm_up import load_kernels
+from cogtree.kernels.layout import Floats
+from cogtree.messages import CogtreeError
+from cogtree.models.names import DEFAULT_MODEL, ModelName
+from cogtree.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from cogtree.models.base import Model
+
+
+def evaluate(
+    data: CognateMatrix,
+    tree: Tree | str | None = None,
+    model: str | None = None,
+    *,
+    fixed: Fit | Mapping[str, float] | None = None,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Fit:
+    """Fit branch lengths and parameters on a given topology (a `Tree` or Newick text).
+
+    With `fixed`, nothing is fitted. An earlier `Fit` supplies the model, the parameters and the
+    tree with its lengths. A mapping supplies the parameters, and `tree` its own lengths.
+    A node with more than three branches stays unresolved.
+    """
+    started = time.perf_counter()
+    given = parse_newick(tree) if isinstance(tree, str) else tree
+    earlier = fixed if isinstance(fixed, Fit) else None
+    problem = Problem.pose(data, _choose_model(model, earlier))
+    trees = [each for each in (earlier and earlier.tree, given) if each]
+    if not trees:
+        raise CogtreeError("There is no tree to evaluate. Give a tree, or a result to hold fixed.")
+    shape, *others = (match_tips(each, data.languages, problem.tip_names) for each in trees)
+    if others and others[0].splits() != shape.splits():
+        raise CogtreeError(
+            "The tree's topology differs from the fixed result's, so that result's branch lengths "
+            "do not apply to it. Give only one of the two."
+        )
+    if fixed is None:
+        problem.require_variation()
+    elif any(length is None or length < 0 for length in shape.lengths[1:]):
+        raise CogtreeError("To hold a tree fixed, every branch needs a length of zero or more.")
+    problem.announce()
+    with open_runner(threads, progress) as runner:
+        started += load_kernels(problem, searching=False)
+        from cogtree.inference.candidate import NO_FIT, Candidate, refit
+        from cogtree.inference.search import fit_topology
+
+        bound = problem.name.bind(problem.data)
+        back, lengths = to_arrays(shape, problem.tip_names)
+        if fixed is None:
+            best = fit_topology(bound, back, lengths, runner)
+        else:
+            held = _locate(bound, fixed.parameters if isinstance(fixed, Fit) else fixed)
+            best = refit(bound, Candidate(back, lengths, held), NO_FIT, runner.stop)
+    return problem.describe(bound, best, {"fixed": fixed is not None}, started)
+
+
+def _choose_model(model: str | None, earlier: Fit | None) -> ModelName:
+    name = ModelName.parse(model or (earlier.model if earlier else DEFAULT_MODEL))
+    if earlier and str(name) != earlier.model:
+        raise CogtreeError(
+            f"The fixed result is for {earlier.model}, not {name}. Leave the model out to use it."
+        )
+    return name
+
+
+def _locate(model: "Model", estimates: Mapping[str, float]) -> Floats:
+    try:
+        with np.errstate(all="ignore"):
+            coordinates = model.locate(estimates)
+    except KeyError as error:
+        raise CogtreeError(f"The fixed parameters lack {error}.") from error
+    lower, upper = model.coordinates.bounds
+    if not ((lower - 1e-6 <= coordinates) & (coordinates <= upper + 1e-6)).all():
+        raise CogtreeError("A fixed parameter lies outside the range that the model allows.")
+    return coordinates

@@ -1,0 +1,42 @@
+"""The maximum-likelihood tree."""
+
+import time
+
+from numpy.random import SeedSequence
+
+from cogtree.data.matrix import CognateMatrix
+from cogtree.inference.problem import Problem
+from cogtree.inference.result import Fit
+from cogtree.inference.runner import open_runner
+from cogtree.inference.warm_up import load_kernels
+from cogtree.messages import require_at_least
+from cogtree.models.names import DEFAULT_MODEL, ModelName
+
+
+def infer(
+    data: CognateMatrix,
+    model: str = DEFAULT_MODEL,
+    *,
+    starts: int = 20,
+    seed: int = 1,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Fit:
+    """Search for the tree, branch lengths and parameters that make the data most likely.
+
+    Half of the `starts` are parsimony trees and half are random. The same data and `seed` give
+    the same result on any number of `threads` (by default, all cores).
+    """
+    started = time.perf_counter()
+    require_at_least(1, starts, "number of starts")
+    require_at_least(0, seed, "seed")
+    problem = Problem.pose(data, ModelName.parse(model))
+    problem.require_variation()
+    problem.announce()
+    with open_runner(threads, progress) as runner:
+        started += load_kernels(problem, searching=True)
+        from cogtree.inference.search import search
+
+        bound = problem.name.bind(problem.data)
+        best = search(bound, starts, SeedSequence(seed), runner)
+    return problem.describe(bound, best, {"starts": starts, "seed": seed}, started)

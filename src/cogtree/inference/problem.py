@@ -1,0 +1,82 @@
+"""From a user's data and model name to a bound model, and from a candidate to a result."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cogtree.data.matrix import ABSENT, MISSING, PRESENT, CognateMatrix
+from cogtree.data.patterns import order_languages
+from cogtree.inference.convert import to_tree
+from cogtree.inference.result import Fit
+from cogtree.messages import CogtreeError, count, name_some, notices
+from cogtree.models.names import ModelName
+
+if TYPE_CHECKING:
+    from cogtree.inference.candidate import Candidate
+    from cogtree.models.base import Model
+
+MIN_LANGUAGES = 4
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Data that a model can be fitted to, with the languages in an order of their own."""
+
+    name: ModelName
+    data: CognateMatrix
+    left_out: tuple[str, ...]
+
+    @classmethod
+    def pose(cls, data: CognateMatrix, name: ModelName) -> "Problem":
+        has_data = (data.binary != MISSING).any(axis=1)
+        left_out = tuple(data.languages[row].name for row in np.flatnonzero(~has_data))
+        kept = data.take_languages(np.flatnonzero(has_data))
+        if len(kept.languages) < MIN_LANGUAGES:
+            raise CogtreeError(
+                f"Only {count(len(kept.languages), 'language')} in {data.source.name} "
+                f"{'has' if len(kept.languages) == 1 else 'have'} data. "
+                "A tree needs at least four, since three can be joined in only one way."
+            )
+        return cls(name, kept.take_languages(order_languages(kept)), left_out)
+
+    @property
+    def tip_names(self) -> list[str]:
+        return [language.name for language in self.data.languages]
+
+    def require_variation(self) -> None:
+        binary = self.data.binary
+        if not ((binary == PRESENT).any(axis=0) & (binary == ABSENT).any(axis=0)).any():
+            raise CogtreeError(
+                f"There is no variation in {self.data.source.name}: for every concept, all "
+                "languages have the same cognate class, so no tree is better than another. "
+                "Check that the column of classes holds cognate judgements."
+            )
+
+    def announce(self) -> None:
+        if self.left_out:
+            notices.warning("Left out for having no data: %s.", name_some(self.left_out))
+
+    def describe(
+        self, model: "Model", best: "Candidate", options: Mapping[str, Any], started: float
+    ) -> Fit:
+        tree = to_tree(best.back, best.lengths, self.tip_names)
+        bounded = (abs(model.coordinates.bounds - best.coordinates) < 1e-3).any(axis=0)
+        names = model.name_coordinates()
+        return Fit(
+            model=str(self.name),
+            log_likelihood=best.log_likelihood,
+            free_parameters=len(best.coordinates) + len(tree.parents) - 1,
+            parameters=model.name_estimates(best.coordinates),
+            on_bound=tuple(names[index] for index in np.flatnonzero(bounded)),
+            tree=tree,
+            languages=len(self.data.languages),
+            concepts=len(self.data.concepts),
+            columns=model.columns,
+            languages_left_out=self.left_out,
+            options={"model": str(self.name), **options},
+            input={"name": self.data.source.name, "sha256": self.data.source.sha256},
+            search_seconds=time.perf_counter() - started,
+        )

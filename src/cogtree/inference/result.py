@@ -1,0 +1,90 @@
+"""A fitted model, and its stored form."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from cogtree.formats.newick import parse_newick
+from cogtree.formats.text import FilePath, read_text
+from cogtree.kernels.layout import MIN_LENGTH
+from cogtree.messages import CogtreeError
+from cogtree.trees.tree import Tree
+from cogtree.version import __version__
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fit:
+    """A tree and a model's parameters, scored on some data.
+
+    The tree is unrooted, and its tips carry the languages' names.
+    """
+
+    model: str
+    log_likelihood: float
+    free_parameters: int  # the model's, and one for each branch
+    parameters: Mapping[str, float]
+    on_bound: tuple[str, ...]  # estimates that stopped at the edge of their allowed range
+    tree: Tree
+    languages: int
+    concepts: int
+    columns: int
+    languages_left_out: tuple[str, ...]
+    search_seconds: float  # from data in memory to result, without loading the kernels
+    options: Mapping[str, Any]
+    input: Mapping[str, Any]
+
+    @property
+    def aic(self) -> float:
+        return 2 * (self.free_parameters - self.log_likelihood)
+
+    @property
+    def unresolved_branches(self) -> int:
+        """Inner branches of no length. The data do not choose among the groupings around them."""
+        branches = zip(self.tree.children[1:], self.tree.lengths[1:], strict=True)
+        return sum(bool(below) and (length or 0) < 10 * MIN_LENGTH for below, length in branches)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints and `result.json` holds."""
+        stored = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {
+            "format_version": FORMAT_VERSION,
+            "version": __version__,
+            **stored,
+            "tree": self.tree.newick(),
+            "aic": self.aic,
+            "unresolved_branches": self.unresolved_branches,
+            "seed": self.options.get("seed"),
+        }
+
+
+def read_result(path: FilePath) -> Fit:
+    """Open a `result.json`, or the saved `--json` output of `infer` or `evaluate`."""
+    text = read_text(path)
+    try:
+        stored = json.loads(text)
+        newer = stored["format_version"] > FORMAT_VERSION
+        values = {} if newer else {each.name: stored[each.name] for each in fields(Fit)}
+        usable = newer or (
+            all(map(math.isfinite, values["parameters"].values()))
+            and all(isinstance(values[key], str) for key in ("model", "tree"))
+        )
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        usable = False
+    if not usable:
+        raise CogtreeError(
+            f"{path} is not a cogtree result. Give the result.json that analyze wrote, "
+            "or the saved --json output of infer or evaluate."
+        )
+    if newer:
+        raise CogtreeError(f"{path} was written by a newer cogtree. Upgrade cogtree to open it.")
+    values["tree"] = parse_newick(values["tree"], f"The tree in {path}")
+    values |= {key: tuple(value) for key, value in values.items() if isinstance(value, list)}
+    return Fit(**values)
+
+
+def dump_json(stored: Mapping[str, Any]) -> str:
+    return json.dumps(stored, indent=2, allow_nan=False) + "\n"

@@ -1,0 +1,29 @@
+"""Loading a model's kernels ahead of the work, so that reported times leave that out."""
+
+import time
+
+import numpy as np
+
+from cogtree.formats.newick import parse_newick
+from cogtree.inference.convert import to_arrays
+from cogtree.inference.problem import Problem
+from cogtree.inference.runner import Runner
+
+_loaded: set[object] = set()
+
+
+def load_kernels(problem: Problem, *, searching: bool) -> float:
+    """Import and load (or compile) what `problem` needs, and return the seconds that took."""
+    started = time.perf_counter()
+    if (problem.name, searching) not in _loaded:
+        from cogtree.inference.candidate import NO_FIT, Candidate, refit
+        from cogtree.inference.search import search
+
+        model = problem.name.bind(problem.data.take_languages(np.arange(4)))
+        if searching:
+            search(model, 1, np.random.SeedSequence(0), Runner())
+        else:
+            quartet = to_arrays(parse_newick("(a,b,(c,d));"), "abcd")
+            refit(model, Candidate(*quartet, model.coordinates.start), NO_FIT, Runner().stop)
+        _loaded.add((problem.name, searching))
+    return time.perf_counter() - started

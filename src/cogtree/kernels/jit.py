@@ -1,0 +1,87 @@
+"""The Numba settings of every kernel, and the seam between the search and the families."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.extending import overload
+
+from cogtree.messages import notices
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they can do without Numba's reference counts (`_nrt`),
+# which cost more than the arithmetic on small wordlists.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
+_INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": False}
+
+
+def _digest_sources() -> bytes:
+    sources = sorted(Path(__file__).parent.glob("*.py"))
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
+
+
+_SOURCES_DIGEST = _digest_sources()
+
+
+class _CompilationNotice(event.Listener):  # type: ignore[misc]
+    """Explains the wait, once, when a kernel is not in the cache."""
+
+    given = False
+
+    def on_start(self, compilation: Any) -> None:
+        if not self.given and compilation.data["dispatcher"].__module__.startswith(__package__):
+            self.given = True
+            notices.warning(
+                "Compiling this model for your processor. It takes up to half a minute, once."
+            )
+
+    def on_end(self, compilation: Any) -> None:
+        """Nothing to add, but Numba requires the method."""
+
+
+event.register("numba:compile", _CompilationNotice())
+
+
+def entry(function: Function) -> Function:
+    """Compile a kernel that Python calls. It is cached on disk and releases the GIL."""
+    dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    # Numba's own stamp covers one file, and would miss a change to a callee in another.
+    dispatcher._cache._cache_file._source_stamp = _SOURCES_DIGEST
+    return cast(Function, dispatcher)
+
+
+def _compile_inner(function: Function, **options: bool) -> Function:
+    dispatcher = numba.njit(**{**_INNER_OPTIONS, **options})(function)
+    # Numba would compile the function anew for each constant that a caller passes.
+    resolve = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda arguments, keywords: resolve(
+        tuple(map(numba.types.unliteral, arguments)), keywords
+    )
+    return cast(Function, dispatcher)
+
+
+def inner(function: Function) -> Function:
+    """Compile a kernel that only other kernels may call."""
+    return _compile_inner(function)
+
+
+def inlined(function: Function) -> Function:
+    """Like `inner`, for a small function that must melt into its caller's loop."""
+    return _compile_inner(function, forceinline=True)
+
+
+def implements(primitive: Callable[..., Any], *families: type) -> Callable[[Function], Function]:
+    """Make the decorated function `primitive`'s body for the given kernel families."""
+
+    def register(function: Function) -> Function:
+        @overload(primitive, jit_options=_INNER_OPTIONS, strict=False)
+        def select(*argument_types: Any) -> Function | None:
+            return function if argument_types[0].instance_class in families else None
+
+        return function
+
+    return register

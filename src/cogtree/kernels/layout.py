@@ -1,0 +1,48 @@
+"""Memory layout and limits that kernels and their callers share. Imports no Numba."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Integers: TypeAlias = NDArray[np.integer[Any]]
+
+VECTOR_BYTES = 64
+
+MIN_LENGTH = 1e-6
+MAX_LENGTH = 100.0
+
+# A family keeps one partial per node, then one per step of the farthest regraft.
+MAX_RADIUS = 24
+
+
+def count_slots(tips: int) -> int:
+    """The length of a topology's arrays."""
+    return 4 * (2 * tips - 2)
+
+
+def count_rows(tips: int) -> int:
+    """The number of partials that a family must hold for a search."""
+    return 2 * tips - 2 + min(tips, MAX_RADIUS)
+
+
+def count_lanes(dtype: DTypeLike) -> int:
+    return VECTOR_BYTES // np.dtype(dtype).itemsize
+
+
+def allocate(shape: tuple[int, ...], dtype: DTypeLike) -> Floats:
+    """An uninitialised array that starts on a cache line."""
+    size = int(np.multiply.reduce(shape)) * np.dtype(dtype).itemsize
+    memory = np.empty(size + VECTOR_BYTES, np.uint8)
+    start = -memory.ctypes.data % VECTOR_BYTES
+    return memory[start : start + size].view(dtype).reshape(shape)
+
+
+def pad_sites(values: NDArray[Any], dtype: DTypeLike, filler: float = 0.0) -> Floats:
+    """Copy `values` in the given precision, with the last axis filled up to whole vectors."""
+    sites = values.shape[-1]
+    padded = allocate((*values.shape[:-1], sites + -sites % count_lanes(dtype)), dtype)
+    padded[..., :sites] = values
+    padded[..., sites:] = filler
+    return padded

@@ -1,0 +1,98 @@
+"""Start trees, built by adding the tips one at a time: anywhere, or where parsimony is best."""
+
+from typing import Any
+
+import numpy as np
+from numba.extending import intrinsic
+
+from cogtree.kernels.jit import entry, inlined, inner
+from cogtree.kernels.layout import Floats, Integers, count_slots
+from cogtree.kernels.topology import (
+    Topology,
+    count_tips,
+    is_inner,
+    link,
+    make_topology,
+    other_slots,
+)
+
+
+def add_tips(
+    states: Integers, order: Integers, draws: Floats, length: float
+) -> tuple[Integers, Floats]:
+    """The `back` and `lengths` of a tree with every branch at `length`.
+
+    `states[tip, s]` has a bit set for each column in which the tip may be in state `s` (0 or 1).
+    `draws[step]` chooses among equally good edges, so without columns the tree is uniformly random.
+    """
+    slots = count_slots(len(states))
+    tree = make_topology(np.zeros(slots, np.int64), np.zeros(slots), np.zeros(1, np.int64))
+    sets = np.empty((slots, *states.shape[1:]), np.uint64)
+    sets[: 4 * len(states) : 4] = states
+    _add_tips(tree, sets, order, draws, length)
+    return tree.back, tree.lengths
+
+
+@intrinsic
+def _count_bits(typing: Any, word: Any) -> Any:
+    return word(word), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
+@inlined
+def _fitch(sets: Integers, left: int, right: int, word: int) -> tuple[int, int]:
+    left_absent, left_present = sets[left, 0, word], sets[left, 1, word]
+    right_absent, right_present = sets[right, 0, word], sets[right, 1, word]
+    absent, present = left_absent & right_absent, left_present & right_present
+    conflict = ~(absent | present)
+    return absent | conflict, present | conflict
+
+
+@inner
+def _fill_set(tree: Topology, sets: Integers, slot: int) -> None:
+    left, right = other_slots(slot)
+    left, right = tree.back[left], tree.back[right]
+    for word in range(sets.shape[2]):
+        sets[slot, 0, word], sets[slot, 1, word] = _fitch(sets, left, right, word)
+
+
+@inner
+def _fill_sets(tree: Topology, sets: Integers, root: int) -> int:
+    """Find the Fitch sets in both directions. Lists the edges so far and returns their number."""
+    tree.edges[0] = tree.back[root]
+    edges, visited = 1, 0
+    while visited < edges:
+        if is_inner(tree, tree.edges[visited]):
+            for side in other_slots(tree.edges[visited]):
+                tree.edges[edges] = tree.back[side]
+                edges += 1
+        visited += 1
+    for index in range(edges - 1, -1, -1):
+        if is_inner(tree, tree.edges[index]):
+            _fill_set(tree, sets, tree.edges[index])
+    for index in range(1, edges):
+        _fill_set(tree, sets, tree.back[tree.edges[index]])
+    return edges
+
+
+@entry
+def _add_tips(
+    tree: Topology, sets: Integers, order: Integers, draws: Floats, length: float
+) -> None:
+    tips = count_tips(tree)
+    link(tree, 4 * order[0], 4 * order[1], length)
+    for step in range(2, tips):
+        tip, lowest, ties = 4 * order[step], np.inf, 0
+        for index in range(_fill_sets(tree, sets, 4 * order[0])):
+            slot, cost = tree.edges[index], np.uint64(0)
+            for word in range(sets.shape[2]):
+                absent, present = _fitch(sets, slot, tree.back[slot], word)
+                cost += _count_bits(~(absent & sets[tip, 0, word] | present & sets[tip, 1, word]))
+            if cost < lowest:
+                lowest, ties = float(cost), 0
+            if cost == lowest:
+                tree.pending[ties] = slot
+                ties += 1
+        place, node = tree.pending[int(draws[step] * ties)], 4 * (tips + step - 2)
+        link(tree, node + 2, tree.back[place], length)
+        link(tree, node + 1, place, length)
+        link(tree, node, tip, length)

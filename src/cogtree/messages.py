@@ -1,0 +1,27 @@
+"""How the package speaks to its user: one error type, one logger, and wording helpers."""
+
+import logging
+from collections.abc import Iterable
+
+notices = logging.getLogger("cogtree")
+
+_MOST_NAMED = 12
+
+
+class CogtreeError(ValueError):
+    """A fault in the input or the options. The message names the place and the remedy."""
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def name_some(names: Iterable[str]) -> str:
+    listed = list(names)
+    rest = len(listed) - _MOST_NAMED
+    return ", ".join(listed[:_MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def require_at_least(least: int, value: int, what: str) -> None:
+    if value < least:
+        raise CogtreeError(f"The {what} must be {least} or more, not {value}.")

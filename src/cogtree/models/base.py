@@ -1,0 +1,49 @@
+"""What the search needs to know about a model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from cogtree.data.matrix import CognateMatrix
+from cogtree.kernels.layout import Floats
+from cogtree.kernels.primitives import Family
+
+
+class Coordinates(NamedTuple):
+    """A model's free parameters, on the scale that the optimiser moves them."""
+
+    start: Floats
+    bounds: Floats  # (2, parameters)
+
+
+class Model(ABC):
+    """A model bound to data. The languages are the tips, in the order given."""
+
+    data: CognateMatrix
+    coordinates: Coordinates
+    columns: int
+    # Enough to rank moves. Every reported value comes from double precision.
+    search_precision: DTypeLike = np.float32
+
+    @abstractmethod
+    def make_family(self, precision: DTypeLike) -> Family:
+        """Working memory for one task."""
+
+    @abstractmethod
+    def name_estimates(self, coordinates: Floats) -> dict[str, float]:
+        """The parameters as the user sees them."""
+
+    @abstractmethod
+    def locate(self, estimates: Mapping[str, float]) -> Floats:
+        """The inverse of `name_estimates`."""
+
+    @abstractmethod
+    def name_coordinates(self) -> list[str]:
+        """For each coordinate, the estimate that is on a bound when it is."""
+
+    def simplify(self) -> "Model":
+        """A cheaper model that is good enough for the first climb from a start tree."""
+        return self

@@ -1,0 +1,87 @@
+"""Slow, plain likelihoods: full transition matrices and textbook pruning, in logarithms."""
+
+import numpy as np
+from scipy import integrate, stats
+from scipy.special import logsumexp
+
+
+def transition_matrix(generator, length):
+    """exp(Qt) from a series with no negative term, so that tiny entries keep their digits."""
+    speed = -generator.diagonal().min() * length
+    squarings = max(0, int(np.ceil(np.log2(max(speed, 1e-300)))) + 1)
+    shifted = (generator * length + speed * np.eye(len(generator))) / 2**squarings
+    term = matrix = np.eye(len(generator))
+    for order in range(1, 30):
+        term = term @ shifted / order
+        matrix = matrix + term
+    for _ in range(squarings):
+        matrix = matrix / matrix.sum(axis=1, keepdims=True)
+        matrix = matrix @ matrix
+    return matrix / matrix.sum(axis=1, keepdims=True)
+
+
+def reversible_generator(exchange, frequencies):
+    generator = exchange * frequencies
+    np.fill_diagonal(generator, 0)
+    np.fill_diagonal(generator, -generator.sum(axis=1))
+    return generator / -(frequencies @ generator.diagonal())
+
+
+def gamma_rates(alpha):
+    """Each quartile's mean, by integrating the quantile function."""
+    if alpha is None:
+        return [1.0]
+    quantile = stats.gamma(alpha, scale=1 / alpha).ppf
+    means = [
+        4 * integrate.quad(quantile, start, start + 0.25, epsabs=0, epsrel=1e-11)[0]
+        for start in (0, 0.25, 0.5)
+    ]
+    return [*means, 4 - sum(means)]
+
+
+def site_log_likelihoods(tree, tips, generator, frequencies, rates=(1.0,)):
+    """`tips` maps each name to an array of shape (sites, states)."""
+    by_rate = []
+    for rate in rates:
+        partials = [tips.get(label, 1.0) for label in tree.labels]
+        log_scale = 0.0
+        for node in range(len(partials) - 1, 0, -1):
+            matrix = transition_matrix(generator, rate * tree.lengths[node])
+            joined = partials[tree.parents[node]] * (partials[node] @ matrix.T)
+            largest = joined.max(axis=1)
+            partials[tree.parents[node]] = joined / largest[:, None]
+            log_scale = log_scale + np.log(largest)
+        by_rate.append(log_scale + np.log(partials[0] @ frequencies))
+    return logsumexp(by_rate, axis=0) - np.log(len(rates))
+
+
+def cells_of(data):
+    """For each concept, its classes and each language's set of them, from the words alone."""
+    cells = {concept.id: {each.id: set() for each in data.languages} for concept in data.concepts}
+    for word in data.words:
+        if word.concept in cells and word.language in cells[word.concept]:
+            cells[word.concept][word.language].add(word.cognate_class)
+    return [(concept.classes, cells[concept.id]) for concept in data.concepts]
+
+
+def binary_log_likelihood(data, tree, pi_1, alpha=None, ascertained=False):
+    frequencies = np.array([1 - pi_1, pi_1])
+    generator, rates = reversible_generator(np.ones((2, 2)), frequencies), gamma_rates(alpha)
+    columns = [(label, cells) for classes, cells in cells_of(data) for label in classes]
+
+    def score(is_present):
+        tips = {
+            name: np.array(
+                [
+                    np.eye(2)[int(is_present(label, cells[name]))] if cells[name] else np.ones(2)
+                    for label, cells in columns
+                ]
+            )
+            for name in tree.tip_names
+        }
+        return site_log_likelihoods(tree, tips, generator, frequencies, rates)
+
+    total = score(lambda label, cell: label in cell).sum()
+    if ascertained:
+        total -= np.log(-np.expm1(score(lambda label, cell: False))).sum()
+    return total

@@ -1,0 +1,109 @@
+import random as shuffling
+
+import numpy as np
+import pytest
+from generate import all_topologies, evolved_wordlist, random_tree, random_wordlist
+from shared import needs_shared, reference_rows, wordlist
+
+import cogtree
+from cogtree import CognateMatrix, CogtreeError, Language, Word
+from cogtree.inference.convert import to_tree
+from cogtree.inference.starts import build_start, pack_informative
+
+
+def better_peers():
+    best = {}
+    for row in reference_rows("searches.tsv"):
+        if not row["kappa"] and not row["wordlist"].startswith("nexus"):
+            key = row["wordlist"], row["model"]
+            best[key] = max(best.get(key, -np.inf), float(row["log_likelihood"]))
+    return [(*key, score) for key, score in best.items()]
+
+
+@needs_shared
+@pytest.mark.parametrize(("name", "model", "peer"), better_peers())
+def test_reaches_the_better_peer(name, model, peer):
+    assert cogtree.infer(wordlist(name), model).log_likelihood > peer - 0.1
+
+
+@pytest.mark.parametrize("model", ["BIN", "BIN+G", "BIN+ASC", "BIN+G+ASC"])
+@pytest.mark.parametrize("tips", [4, 5, 6, 7])
+def test_finds_what_enumeration_finds(model, tips):
+    random = np.random.default_rng(tips)
+    data = evolved_wordlist(random, random_tree(random, tips, (0.02, 0.6)), 20)
+    topologies = all_topologies([language.name for language in data.languages])
+    assert len(topologies) == {4: 3, 5: 15, 6: 105, 7: 945}[tips]
+    best = max(cogtree.evaluate(data, tree, model).log_likelihood for tree in topologies)
+    assert cogtree.infer(data, model).log_likelihood == pytest.approx(best, abs=0.01)
+
+
+def test_recovers_a_clear_tree():
+    random = np.random.default_rng(1)
+    tree = random_tree(random, 30, (0.05, 0.15))
+    fit = cogtree.infer(evolved_wordlist(random, tree, 600), "BIN", starts=2)
+    assert fit.tree.splits() == tree.splits()
+
+
+def test_parsimony_starts_follow_the_data_and_random_ones_do_not():
+    random = np.random.default_rng(1)
+    tree = random_tree(random, 12, (0.05, 0.1))
+    data = evolved_wordlist(random, tree, 800)
+    names, packed = [each.name for each in data.languages], pack_informative(data.binary)
+    parsimonious, arbitrary = (
+        to_tree(*build_start(packed, random, 0.1, parsimony=choice), names)
+        for choice in (True, False)
+    )
+    assert parsimonious.splits() == tree.splits()
+    assert len(arbitrary.splits() & tree.splits()) < 3
+
+
+def test_result_ignores_threads_and_row_order():
+    data = random_wordlist(np.random.default_rng(1), 25, 30)
+    shuffled = CognateMatrix.from_words(shuffling.Random(1).sample(data.words, len(data.words)))
+    one, other = cogtree.infer(data, threads=1), cogtree.infer(shuffled, threads=3)
+    assert (one.tree, one.log_likelihood) == (other.tree, other.log_likelihood)
+
+
+def test_result_ignores_the_names_of_languages_concepts_and_classes():
+    data = random_wordlist(np.random.default_rng(2), 25, 30)
+    names = {each.id: f"X{99 - row}" for row, each in enumerate(data.languages)}
+    renamed = CognateMatrix.from_words(
+        Word(names[word.language], word.concept[::-1], str(9 - int(word.cognate_class)))
+        for word in data.words
+    )
+    one, other = cogtree.infer(data, starts=1), cogtree.infer(renamed, starts=1)
+    assert one.log_likelihood == other.log_likelihood
+    assert one.tree.rename_tips(names).splits() == other.tree.splits()
+
+
+def test_identical_languages_are_sisters():
+    words = list(cogtree.example().words)
+    twin = [word._replace(language="Twin") for word in words if word.language == "Czech"]
+    tree = cogtree.infer(CognateMatrix.from_words(words + twin)).tree
+    assert {"Czech", "Twin"} in tree.splits()
+
+
+def test_a_language_without_data_is_left_out_and_named(caplog):
+    data = CognateMatrix.from_words(cogtree.example().words, languages=[Language("x", "Thracian")])
+    fit = cogtree.infer(data, "BIN")
+    assert fit.languages_left_out == ("Thracian",)
+    assert "Thracian" in caplog.text
+    assert fit.log_likelihood == cogtree.infer(cogtree.example(), "BIN").log_likelihood
+
+
+@pytest.mark.parametrize(
+    ("languages", "label", "message"),
+    [("abc", lambda name: name, "at least four"), ("abcd", lambda name: "1", "no variation")],
+)
+def test_hopeless_data_is_refused(languages, label, message):
+    data = CognateMatrix.from_words(Word(name, "hand", label(name)) for name in languages)
+    with pytest.raises(CogtreeError, match=message):
+        cogtree.infer(data)
+
+
+@pytest.mark.parametrize(
+    "options", [{"starts": 0}, {"seed": -1}, {"threads": 0}, {"model": "JC"}, {"model": "BIN+I"}]
+)
+def test_bad_options_are_refused(options):
+    with pytest.raises(CogtreeError):
+        cogtree.infer(cogtree.example(), **options)
