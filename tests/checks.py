@@ -11,7 +11,7 @@ from cogtree.models.names import ModelName
 
 
 def check_kernels(data, model, parameters, plain, random):
-    """Compare scores, derivatives and a move's gain, as the search sees them, with `plain(tree)`."""
+    """Compare the search's scores, derivatives and gains with `plain(tree)`."""
     bound = ModelName.parse(model).bind(data)
     names = [language.name for language in data.languages]
     back, lengths = to_arrays(random_tree(random, len(names), (0.02, 0.4)), names)

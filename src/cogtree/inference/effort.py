@@ -37,7 +37,8 @@ class Level(NamedTuple):
 
 QUICK = Level(reach=0.5, margin=0.05, second_look=1.0, trials=1, min_gain=0.02)
 CAREFUL = Level(reach=0.5, margin=0.1, second_look=1.0, trials=2, min_gain=0.02)
-THOROUGH = Level(reach=1.0, margin=0.2, second_look=3.0, trials=3, min_gain=0.002)
+# Many trials, because the scan underrates joining one long branch to another.
+THOROUGH = Level(reach=1.0, margin=0.15, second_look=3.0, trials=24, min_gain=0.002)
 
 
 def typical_length(fitted: Candidate) -> float:
