@@ -63,6 +63,17 @@ def test_lone_quotation_marks_swallow_no_rows(tmp_path):
     assert len(read_bytes(tmp_path, text.encode()).words) == 5
 
 
+def test_a_quoted_line_break_stays_in_its_cell(tmp_path):
+    data = read_bytes(tmp_path, CLEAN.replace("can", '"ca\nn"').encode())
+    assert [word.form for word in data.words[-2:]] == ["ca\nn", "hundr"]
+
+
+def test_a_stray_spelling_is_not_a_new_language(tmp_path):
+    data = read_bytes(tmp_path, (CLEAN + "6\tPROVENÇAL\tDog.\tchin\t4\n").encode())
+    assert data.cell("Provençal", "dog") == {"1", "4"}
+    assert "'PROVENÇAL' as 'Provençal'" in data.source.notes[1]
+
+
 def test_uncoded_words_and_loans_are_accounted_for(tmp_path):
     rows = [("a", "egg", 1), ("b", "egg", -1), ("c", "egg", -1), ("d", "egg", 0), ("e", "egg", "")]
     data = cogtree.read(write_wordlist(tmp_path / "words.tsv", rows))

@@ -79,8 +79,9 @@ def test_result_ignores_the_names_of_languages_concepts_and_classes():
 def test_identical_languages_are_sisters():
     words = list(cogtree.example().words)
     twin = [word._replace(language="Twin") for word in words if word.language == "Czech"]
-    tree = cogtree.infer(CognateMatrix.from_words(words + twin)).tree
-    assert {"Czech", "Twin"} in tree.splits()
+    fit = cogtree.infer(CognateMatrix.from_words(words + twin))
+    assert {"Czech", "Twin"} in fit.tree.splits()
+    assert "Identical in these data: Czech = Twin." in fit.remarks
 
 
 def test_a_language_without_data_is_left_out_and_named(caplog):
@@ -107,3 +108,18 @@ def test_hopeless_data_is_refused(languages, label, message):
 def test_bad_options_are_refused(options):
     with pytest.raises(CogtreeError):
         cogtree.infer(cogtree.example(), **options)
+
+
+def test_languages_that_share_no_concept_are_refused():
+    words = [Word(name, "dog" if name in "abc" else "cat", name) for name in "abcde"]
+    with pytest.raises(CogtreeError, match=r"nothing can place them: d, e\."):
+        cogtree.infer(CognateMatrix.from_words(words))
+
+
+def test_an_unrelated_language_is_called_saturated():
+    words = list(cogtree.example().words)
+    alien = [Word("Basque", concept, "own") for concept in {word.concept for word in words}]
+    european = [word for word in words if word.language in ("German", "Dutch", "Danish")]
+    fit = cogtree.infer(CognateMatrix.from_words(european + alien), "BIN")
+    assert fit.tree.lengths[fit.tree.labels.index("Basque")] == 100
+    assert any("saturated (including those to Basque)" in remark for remark in fit.remarks)

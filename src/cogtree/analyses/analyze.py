@@ -10,6 +10,7 @@ from cogtree.formats.output import check_writable, write_files
 from cogtree.formats.text import FilePath, hash_bytes
 from cogtree.inference.infer import infer
 from cogtree.inference.result import Fit, dump_json
+from cogtree.messages import notices
 from cogtree.models.names import DEFAULT_MODEL
 from cogtree.report.page import render_report
 
@@ -28,7 +29,8 @@ class Analysis:
 
     def write(self, folder: FilePath) -> None:
         """Write `tree.nwk`, `report.html` and `result.json`, replacing only an earlier run's."""
-        _check_folder(Path(folder))
+        if _check_folder(Path(folder)):
+            notices.info("Replacing the earlier result in %s.", folder)
         contents = {
             TREE_FILE: f"{self.fit.tree}\n".encode(),
             REPORT_FILE: render_report(self.data, self.fit).encode(),
@@ -58,8 +60,8 @@ def analyze(
     return analysis
 
 
-def _check_folder(folder: Path) -> None:
-    """An earlier result lists its files' hashes, which tells them from the user's own edits."""
+def _check_folder(folder: Path) -> bool:
+    """Whether it holds an earlier result, whose hashes tell its files from the user's edits."""
     try:
         hashes = dict(json.loads((folder / RESULT_FILE).read_bytes())["files"])
         present = [name for name in (TREE_FILE, REPORT_FILE) if (folder / name).exists()]
@@ -70,3 +72,4 @@ def _check_folder(folder: Path) -> None:
     except (OSError, ValueError, TypeError, KeyError):
         ours = []
     check_writable(folder, FILES, ours)
+    return bool(ours)

@@ -38,6 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except CogtreeError as error:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
+        notices.warning("Stopped.")
         sys.exit(_INTERRUPTED)
     finally:
         notices.removeHandler(handler)

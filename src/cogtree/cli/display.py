@@ -4,7 +4,7 @@ import shutil
 import sys
 
 from cogtree.inference.result import Fit, dump_json
-from cogtree.messages import count
+from cogtree.report.facts import list_facts
 from cogtree.report.text_tree import draw_tree
 
 _MOST_TIPS_DRAWN = 50
@@ -19,21 +19,9 @@ def show_fit(fit: Fit, *, json: bool, newick: bool = True) -> None:
         unicode = (sys.stdout.encoding or "").lower().startswith("utf")
         drawing = draw_tree(fit.tree, min(max(room, 20), 70), ascii_only=not unicode)
         print(f"\n{drawing}\nThe tree is unrooted. Lengths show change, not time.\n")
-    facts = {
-        "Model": fit.model,
-        "Log-likelihood": f"{fit.log_likelihood:.3f}",
-        "Free parameters": fit.free_parameters,
-        "AIC": f"{fit.aic:.3f}",
-    }
-    for name, value in fit.parameters.items():
-        facts[name] = f"{value:.4g}" + " (on a bound)" * (name in fit.on_bound)
-    if fit.unresolved_branches:
-        facts["Unresolved"] = (
-            f"{count(fit.unresolved_branches, 'inner branch', 'inner branches')} of no length, "
-            "around which the grouping is arbitrary"
-        )
-    width = max(map(len, facts))
-    for name, fact in facts.items():
-        print(f"{name:{width}}  {fact}")
+    facts = list_facts(fit)
+    name_width, value_width = (max(len(fact[column]) for fact in facts) for column in (0, 1))
+    for name, value, meaning in facts:
+        print(f"{name:{name_width}}  {value:{value_width}}  {meaning}".rstrip())
     if newick:
         print(f"\n{fit.tree}")

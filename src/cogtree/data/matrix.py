@@ -9,6 +9,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from cogtree.messages import CogtreeError
+
 Cells: TypeAlias = NDArray[np.uint8]
 Indices: TypeAlias = NDArray[np.intp]
 
@@ -69,7 +71,7 @@ class CognateMatrix:
         source: Source | None = None,
     ) -> "CognateMatrix":
         """Build a matrix. `languages` adds names and codes, and languages that have no words."""
-        listed = tuple(words)
+        listed = tuple(Word._make(map(str, word)) for word in words)
         known = {language.id: language for language in languages}
         for key in {word.language for word in listed} - known.keys():
             known[key] = Language(key, key)
@@ -116,8 +118,11 @@ class CognateMatrix:
 
     def cell(self, language: str, concept: str) -> frozenset[str]:
         """The classes that a language uses for a concept, both given by ID."""
-        row = [each.id for each in self.languages].index(language)
-        index = [each.id for each in self.concepts].index(concept)
+        try:
+            row = [each.id for each in self.languages].index(language)
+            index = [each.id for each in self.concepts].index(concept)
+        except ValueError as error:
+            raise CogtreeError(f"There is no cell for {language!r} and {concept!r}.") from error
         values = self.binary[row, self.first_columns[index] :]
         labelled = zip(self.concepts[index].classes, values, strict=False)
         return frozenset(label for label, value in labelled if value == PRESENT)

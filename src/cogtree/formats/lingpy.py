@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from cogtree.data.matrix import CognateMatrix, Language, Source, Word
+from cogtree.formats.spelling import find_respellings
 from cogtree.formats.table import SEPARATORS, Row, split_rows
-from cogtree.messages import CogtreeError, count
+from cogtree.messages import CogtreeError, count, name_some
 
 # For each role, the header names that fill it, best first.
 _HEADERS = {
@@ -20,7 +22,8 @@ _HEADERS = {
 _REQUIRED = ("language", "concept", "class")
 _HEADER_WITHIN_ROWS = 200
 _NOT_CODED = {"", "0", "?", "-"}
-_WHOLE_NUMBER = re.compile(r"\+?(-?)0*(\d+)(?:[.,]0+)?")
+# Spreadsheets add ".0"; but "1.000" may be a thousand.
+_WHOLE_NUMBER = re.compile(r"([+-]?\d{1,100})(?:[.,]00?)?")
 
 
 def parse_lingpy(text: str, source: Source) -> CognateMatrix:
@@ -40,7 +43,7 @@ def parse_lingpy(text: str, source: Source) -> CognateMatrix:
         row = {role: cells[column] for role, column in columns.items()}
         language, concept, label = (row[role] for role in _REQUIRED)
         if number := _WHOLE_NUMBER.fullmatch(label):
-            label = "0" if number[2] == "0" else number[1] + number[2]
+            label = str(int(number[1]))
         if language and not (language in languages and languages[language].glottocode):
             languages[language] = Language(language, language, row.get("glottocode", ""))
         if label in _NOT_CODED:
@@ -65,6 +68,17 @@ def parse_lingpy(text: str, source: Source) -> CognateMatrix:
         notes.append(f"Left out {count(tally['uncoded'], 'row')} without a cognate class.")
     if tally["loans"]:
         notes.append(f"Gave a class of its own to each of {count(tally['loans'], 'marked loan')}.")
+    same_language = find_respellings((word.language, word.concept) for word in words)
+    same_concept = find_respellings((word.concept, word.language) for word in words)
+    if respellings := [*same_language.items(), *same_concept.items()]:
+        notes.append(
+            f"Took {name_some(f'{stray!r} as {usual!r}' for stray, usual in respellings)}."
+        )
+        words = [
+            Word(same_language.get(language, language), same_concept.get(concept, concept), *rest)
+            for language, concept, *rest in words
+        ]
+        languages = {key: each for key, each in languages.items() if key not in same_language}
     return CognateMatrix.from_words(
         words, languages=languages.values(), source=source._replace(notes=(*notes, *source.notes))
     )
@@ -77,11 +91,17 @@ def _is_comment(cells: list[str], columns: dict[str, int]) -> bool:
     return cells[0].startswith(("#", "@")) and not (first_is_data and full)
 
 
+def _leading(rows: Iterator[Row]) -> Iterator[Row]:
+    # Under the wrong separator, sound quoting looks broken.
+    with suppress(CogtreeError):
+        yield from islice(rows, _HEADER_WITHIN_ROWS)
+
+
 def _find_header(text: str, place: str) -> tuple[list[str], dict[str, int], Iterator[Row]]:
     nearest: list[str] = list(_REQUIRED)
     for separator in SEPARATORS:
         rows = split_rows(text, separator, place)
-        for line, cells in islice(rows, _HEADER_WITHIN_ROWS):
+        for line, cells in _leading(rows):
             names = [cell.casefold() for cell in cells]
             found = {
                 role: name

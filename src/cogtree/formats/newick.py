@@ -19,6 +19,8 @@ _TOKEN = re.compile(
 
 def parse_newick(text: str, place: str = "the tree") -> Tree:
     """Read one tree. `place` names it in messages."""
+    if not re.match(r"(?:\s|\[[^\]]*\])*+\(", text):
+        raise CogtreeError(f"{place} is not a Newick tree, which looks like (A,B,(C,D));")
     parents, labels = [-1], [""]
     lengths: list[Length] = [None]
     node, previous = 0, ","
@@ -45,8 +47,8 @@ def parse_newick(text: str, place: str = "the tree") -> Tree:
         elif not ((kind == ":" and previous != "length") or (kind == ";" and not inside)):
             raise _fault(token, place, "was not expected: check the brackets and quotes")
         previous = kind
-    if node or len(parents) == 1 or previous == ":":
-        raise CogtreeError(f"{place} holds no complete Newick tree, such as (A,B,(C,D));")
+    if node or previous == ":":
+        raise CogtreeError(f"{place} ends before the tree does. Check its brackets.")
     return _check_tips(Tree(tuple(parents), tuple(labels), tuple(lengths)), place)
 
 

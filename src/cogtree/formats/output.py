@@ -23,7 +23,7 @@ def _staging(folder: Path) -> Iterator[Path]:
 
 def check_writable(folder: Path, names: Collection[str], replaceable: Collection[str]) -> None:
     """Refuse, before any work, a folder that cannot be written or a file that must stay."""
-    with _staging(folder):
+    with _staging(next(each for each in (folder, *folder.parents) if each.exists())):
         for name in names:
             if os.path.lexists(folder / name) and name not in replaceable:
                 raise CogtreeError(

@@ -12,30 +12,30 @@ from cogtree.messages import CogtreeError
 Row: TypeAlias = tuple[int, list[str]]
 
 SEPARATORS = "\t,;|"
-_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+# LingPy quotes nothing, and spreadsheets quote properly. This finds a mark that opens no cell
+# of a spreadsheet's making, and so must not swallow the rows up to the next one.
+_LONE_QUOTE = re.compile(
+    r'(?:^|(?<=[\t\r]))"(?!(?:(?:[^"\t]|"")*+|(?:[^"\r\n]|"")*+)"(?:[\t\r]|$))', re.MULTILINE
+)
 
 
 def split_rows(text: str, separator: str, place: str) -> Iterator[Row]:
     """The rows that hold anything, with each cell stripped of spaces."""
-    # LingPy quotes nothing, so between tabs a lone quotation mark must not swallow later rows.
-    tabbed = separator == "\t"
+    literal = separator == "\t" and '"' in text and _LONE_QUOTE.search(text)
     reader = csv.reader(
         io.StringIO(text, newline=""),
         delimiter=separator,
-        quoting=csv.QUOTE_NONE if tabbed else csv.QUOTE_MINIMAL,
-        skipinitialspace=True,
+        quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
+        skipinitialspace=separator != "\t",
+        strict=True,
     )
-    unquote = tabbed and '"' in text
+    line = 1
     try:
         for cells in reader:
-            stripped = [_unquote(cell.strip()) if unquote else cell.strip() for cell in cells]
-            if any(stripped):
-                yield reader.line_num, stripped
+            if any(stripped := [cell.strip() for cell in cells]):
+                yield line, stripped
+            line = reader.line_num + 1
     except csv.Error as error:
         raise CogtreeError(
-            f"{place}, line {reader.line_num}: {error}. Look for an unclosed quotation mark."
+            f"{place}, line {line}: {error}. Look for a quotation mark that is not closed."
         ) from error
-
-
-def _unquote(cell: str) -> str:
-    return cell[1:-1].replace('""', '"').strip() if _QUOTED.fullmatch(cell) else cell

@@ -39,12 +39,18 @@ def evaluate(
     A node with more than three branches stays unresolved.
     """
     started = time.perf_counter()
+    if not isinstance(fixed, Fit | Mapping | None):
+        raise CogtreeError("To hold a stored result fixed, open it with cogtree.read_result.")
+    if not isinstance(tree, Tree | None) and "(" not in str(tree):
+        raise CogtreeError(f"{str(tree)!r} is not Newick text. Open a file with cogtree.read_tree.")
     given = parse_newick(tree) if isinstance(tree, str) else tree
     earlier = fixed if isinstance(fixed, Fit) else None
     problem = Problem.pose(data, _choose_model(model, earlier))
     trees = [each for each in (earlier and earlier.tree, given) if each]
     if not trees:
-        raise CogtreeError("There is no tree to evaluate. Give a tree, or a result to hold fixed.")
+        raise CogtreeError(
+            "There is no tree to evaluate. Give one with --tree, or a result with --fixed."
+        )
     shape, *others = (match_tips(each, data.languages, problem.tip_names) for each in trees)
     if others and others[0].splits() != shape.splits():
         raise CogtreeError(
@@ -55,7 +61,6 @@ def evaluate(
         problem.require_variation()
     elif any(length is None or length < 0 for length in shape.lengths[1:]):
         raise CogtreeError("To hold a tree fixed, every branch needs a length of zero or more.")
-    problem.announce()
     with open_runner(threads, progress) as runner:
         started += load_kernels(problem, searching=False)
         from cogtree.inference.candidate import NO_FIT, Candidate, refit
@@ -87,6 +92,8 @@ def _locate(model: "Model", estimates: Mapping[str, float]) -> Floats:
     except KeyError as error:
         raise CogtreeError(f"The fixed parameters lack {error}.") from error
     lower, upper = model.coordinates.bounds
-    if not ((lower - 1e-6 <= coordinates) & (coordinates <= upper + 1e-6)).all():
-        raise CogtreeError("A fixed parameter lies outside the range that the model allows.")
+    inside = (lower - 1e-6 <= coordinates) & (coordinates <= upper + 1e-6)
+    if not inside.all():
+        name = model.name_coordinates()[inside.argmin()]
+        raise CogtreeError(f"{name} lies outside the range that the model allows (docs/models.md).")
     return coordinates

@@ -32,7 +32,7 @@ def infer(
     require_at_least(0, seed, "seed")
     problem = Problem.pose(data, ModelName.parse(model))
     problem.require_variation()
-    problem.announce()
+    problem.require_overlap()
     with open_runner(threads, progress) as runner:
         started += load_kernels(problem, searching=True)
         from cogtree.inference.search import search

@@ -10,6 +10,7 @@ import numpy as np
 from cogtree.data.matrix import ABSENT, MISSING, PRESENT, CognateMatrix
 from cogtree.data.patterns import order_languages
 from cogtree.inference.convert import to_tree
+from cogtree.inference.remarks import remark_on_data, remark_on_tree
 from cogtree.inference.result import Fit
 from cogtree.messages import CogtreeError, count, name_some, notices
 from cogtree.models.names import ModelName
@@ -31,6 +32,8 @@ class Problem:
 
     @classmethod
     def pose(cls, data: CognateMatrix, name: ModelName) -> "Problem":
+        if not isinstance(data, CognateMatrix):
+            raise CogtreeError("The data must be a CognateMatrix. Open a file with cogtree.read.")
         has_data = (data.binary != MISSING).any(axis=1)
         left_out = tuple(data.languages[row].name for row in np.flatnonzero(~has_data))
         kept = data.take_languages(np.flatnonzero(has_data))
@@ -55,9 +58,18 @@ class Problem:
                 "Check that the column of classes holds cognate judgements."
             )
 
-    def announce(self) -> None:
-        if self.left_out:
-            notices.warning("Left out for having no data: %s.", name_some(self.left_out))
+    def require_overlap(self) -> None:
+        """Refuse languages that no chain of shared concepts links to the others."""
+        filled = self.data.cell_sizes > 0
+        linked, reached = np.arange(len(filled)) == filled.sum(axis=1).argmax(), 0
+        while linked.sum() > reached:
+            linked, reached = filled[:, filled[linked].any(axis=0)].any(axis=1), linked.sum()
+        if apart := sorted(self.data.languages[row].name for row in np.flatnonzero(~linked)):
+            raise CogtreeError(
+                f"In {self.data.source.name}, these languages share no concept with the others, so "
+                f"nothing can place them: {name_some(apart)}. Check how their concepts are spelt, "
+                "or remove them."
+            )
 
     def describe(
         self, model: "Model", best: "Candidate", options: Mapping[str, Any], started: float
@@ -65,6 +77,9 @@ class Problem:
         tree = to_tree(best.back, best.lengths, self.tip_names)
         bounded = (abs(model.coordinates.bounds - best.coordinates) < 1e-3).any(axis=0)
         names = model.name_coordinates()
+        remarks = (*remark_on_data(self.data, self.left_out), *remark_on_tree(tree))
+        for remark in remarks:
+            notices.warning("%s", remark)
         return Fit(
             model=str(self.name),
             log_likelihood=best.log_likelihood,
@@ -76,6 +91,7 @@ class Problem:
             concepts=len(self.data.concepts),
             columns=model.columns,
             languages_left_out=self.left_out,
+            remarks=remarks,
             options={"model": str(self.name), **options},
             input={"name": self.data.source.name, "sha256": self.data.source.sha256},
             search_seconds=time.perf_counter() - started,

@@ -8,7 +8,6 @@ from typing import Any
 
 from cogtree.formats.newick import parse_newick
 from cogtree.formats.text import FilePath, read_text
-from cogtree.kernels.layout import MIN_LENGTH
 from cogtree.messages import CogtreeError
 from cogtree.trees.tree import Tree
 from cogtree.version import __version__
@@ -33,6 +32,7 @@ class Fit:
     concepts: int
     columns: int
     languages_left_out: tuple[str, ...]
+    remarks: tuple[str, ...]  # cautions about the data and the tree
     search_seconds: float  # from data in memory to result, without loading the kernels
     options: Mapping[str, Any]
     input: Mapping[str, Any]
@@ -40,12 +40,6 @@ class Fit:
     @property
     def aic(self) -> float:
         return 2 * (self.free_parameters - self.log_likelihood)
-
-    @property
-    def unresolved_branches(self) -> int:
-        """Inner branches of no length. The data do not choose among the groupings around them."""
-        branches = zip(self.tree.children[1:], self.tree.lengths[1:], strict=True)
-        return sum(bool(below) and (length or 0) < 10 * MIN_LENGTH for below, length in branches)
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints and `result.json` holds."""
@@ -56,7 +50,6 @@ class Fit:
             **stored,
             "tree": self.tree.newick(),
             "aic": self.aic,
-            "unresolved_branches": self.unresolved_branches,
             "seed": self.options.get("seed"),
         }
 

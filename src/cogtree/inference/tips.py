@@ -24,6 +24,6 @@ def match_tips(tree: Tree, languages: Sequence[Language], needed: Collection[str
     if faults:
         raise CogtreeError(
             f"The tree's tips do not match the languages. {' '.join(faults)} "
-            "Correct the names, or remove those languages."
+            "Correct the names, so that both have the same languages."
         )
     return tree.rename_tips(matched).unrooted(set(needed))

@@ -9,6 +9,7 @@ from cogtree.kernels.topology import Topology, face, link, list_edges
 
 _MAX_STEPS = 20
 _NEGLIGIBLE = 0.05
+_SATURATED_WITHIN = 1e-5
 
 
 @inlined
@@ -28,16 +29,20 @@ def _propose(length: float, slope: float, curvature: float) -> float:
     return length * (3 + step)
 
 
+@inlined
+def _turn_to(family: Family, tree: Topology, slot: int) -> None:
+    face(family, tree, slot)
+    face(family, tree, tree.back[slot])
+    tabulate_edge(family, slot >> 2, tree.back[slot] >> 2)
+
+
 @inner
 def fit_edge(family: Family, tree: Topology, slot: int, tolerance: float) -> float:
     """Improve one length and return the gain. Stops once a step promises less than `tolerance`."""
     start = length = tree.lengths[slot]
     if start == 0:
         return 0.0
-    other = tree.back[slot]
-    face(family, tree, slot)
-    face(family, tree, other)
-    tabulate_edge(family, slot >> 2, other >> 2)
+    _turn_to(family, tree, slot)
     too_short, too_long = 0.0, math.inf
     gain = 0.0
     for step in range(_MAX_STEPS):
@@ -63,7 +68,7 @@ def fit_edge(family: Family, tree: Topology, slot: int, tolerance: float) -> flo
         gain = edge_log_likelihood(family, length) - edge_log_likelihood(family, start)
         if not gain > 0:
             return 0.0
-    link(tree, slot, other, length)
+    link(tree, slot, tree.back[slot], length)
     return gain
 
 
@@ -75,3 +80,16 @@ def fit_edges(family: Family, tree: Topology, tolerance: float) -> float:
     for index in range(len(tree.edges)):
         gain += fit_edge(family, tree, tree.edges[index], tolerance)
     return gain
+
+
+@inner
+def saturate_edges(family: Family, tree: Topology) -> None:
+    """Put on the upper bound each long edge that may as well be there."""
+    list_edges(tree)
+    for index in range(len(tree.edges)):
+        slot = tree.edges[index]
+        if tree.lengths[slot] > 1:
+            _turn_to(family, tree, slot)
+            now = edge_log_likelihood(family, tree.lengths[slot])
+            if edge_log_likelihood(family, MAX_LENGTH) > now - _SATURATED_WITHIN:
+                link(tree, slot, tree.back[slot], MAX_LENGTH)

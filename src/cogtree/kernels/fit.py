@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from cogtree.kernels.branches import fit_edges
+from cogtree.kernels.branches import fit_edges, saturate_edges
 from cogtree.kernels.jit import entry, inner
 from cogtree.kernels.layout import MAX_LENGTH, MIN_LENGTH, Floats
 from cogtree.kernels.primitives import Family, configure
@@ -27,6 +27,8 @@ _STEPS_PER_ROUND = 6
 _SWEEPS_PER_ROUND = 3
 _MAX_BACKTRACKS = 10
 _NUDGE = 1e-6
+_SNAP_BELOW = 1e-3
+_FLAT = 1e-9
 
 
 def fit(
@@ -61,6 +63,24 @@ def _fill_gradient(
         point[index] = held + _NUDGE
         ascent.gradient[index] = (_score(family, tree, point, unscaled) - score) / _NUDGE
         point[index] = held
+
+
+@inner
+def _snap_to_bounds(
+    family: Family, tree: Topology, ascent: Ascent, unscaled: Floats, score: float
+) -> None:
+    """Finish the estimates that were heading for a bound, where the likelihood flattens out."""
+    point = ascent.point
+    for index in range(len(point) - 1):
+        held = point[index]
+        point[index] = ascent.upper[index] if ascent.gradient[index] > 0 else ascent.lower[index]
+        if point[index] != held and not tree.stop[0]:
+            reached = _score(family, tree, point, unscaled)
+            if reached > score + _FLAT:
+                score, held = reached, point[index]
+        point[index] = held
+    _score(family, tree, point, unscaled)
+    saturate_edges(family, tree)
 
 
 @entry
@@ -105,4 +125,7 @@ def _fit(
             score = reached
         score = _score(family, tree, ascent.point, unscaled)
         gain = score - before
+    if tolerance < _SNAP_BELOW:
+        _snap_to_bounds(family, tree, ascent, unscaled, score)
+        score = log_likelihood(family, tree)
     return score

@@ -1,12 +1,30 @@
 """Where the parts of a drawn tree go."""
 
 import math
+from dataclasses import replace
+from typing import NamedTuple
 
+from cogtree.inference.remarks import find_saturated, find_unresolved
 from cogtree.trees.tree import Tree
 
 
-def place_rows(tree: Tree) -> list[float]:
-    """Each node's height: tips at 0, 1, 2 and so on, and inner nodes amid their children."""
+class Layout(NamedTuple):
+    tree: Tree  # with saturated branches shortened, so that they do not squash the rest
+    rows: list[float]  # tips at 0, 1, 2 and so on, and inner nodes amid their children
+    saturated: set[int]
+    unresolved: set[int]
+    scale_bar: float
+
+
+def lay_out(tree: Tree) -> Layout:
+    saturated = find_saturated(tree)
+    kept = [0.0 if node in saturated else length or 0.0 for node, length in enumerate(tree.lengths)]
+    shortened = (max(*kept, 0.01) if node in saturated else kept[node] for node in range(len(kept)))
+    drawn = replace(tree, lengths=tuple(shortened))
+    return Layout(drawn, _place_rows(tree), saturated, find_unresolved(tree), _round_bar(drawn))
+
+
+def _place_rows(tree: Tree) -> list[float]:
     rows = [0.0] * len(tree.parents)
     for row, tip in enumerate(tree.tips):
         rows[tip] = row
@@ -16,7 +34,7 @@ def place_rows(tree: Tree) -> list[float]:
     return rows
 
 
-def choose_scale_bar(tree: Tree) -> float:
+def _round_bar(tree: Tree) -> float:
     """A round length of at most a quarter of the tree's depth."""
     most = max(tree.depths) / 4
     power = 10.0 ** math.floor(math.log10(most))

@@ -2,7 +2,8 @@
 
 from cogtree.data.matrix import CognateMatrix
 from cogtree.inference.result import Fit
-from cogtree.report.layout import choose_scale_bar, place_rows
+from cogtree.report.facts import list_facts
+from cogtree.report.layout import lay_out
 from cogtree.version import __version__
 
 
@@ -19,7 +20,7 @@ def render_report(data: CognateMatrix, fit: Fit) -> str:
     return environment.get_template("report.html").render(
         data=data,
         fit=fit,
-        rows=place_rows(fit.tree),
-        scale_bar=choose_scale_bar(fit.tree),
+        layout=lay_out(fit.tree),
+        facts=list_facts(fit),
         version=__version__,
     )
