@@ -25,8 +25,8 @@ class Level(NamedTuple):
     def scale_to(self, fitted: Candidate) -> Effort:
         cost_per_branch = -fitted.log_likelihood / (len(fitted.back) // 4 - 1)
         return Effort(
-            reach=self.reach * cost_per_branch,
-            margin=self.margin * cost_per_branch,
+            reach=max(self.reach * cost_per_branch, 4 * self.second_look),
+            margin=max(self.margin * cost_per_branch, 2 * self.second_look),
             second_look=self.second_look,
             trials=self.trials,
             min_gain=max(self.min_gain, -_ROUNDING * fitted.log_likelihood),
@@ -43,5 +43,5 @@ THOROUGH = Level(reach=1.0, margin=0.15, second_look=3.0, trials=24, min_gain=0.
 
 def typical_length(fitted: Candidate) -> float:
     """The median length of the branches that have any, kept well below saturation."""
-    lengths = np.sort(fitted.lengths[fitted.lengths > 10 * MIN_LENGTH])
+    lengths = np.sort(fitted.lengths[fitted.lengths > 2 * MIN_LENGTH])
     return min(float(lengths[len(lengths) // 2]), 0.5) if len(lengths) else NEUTRAL_LENGTH

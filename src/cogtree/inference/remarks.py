@@ -16,7 +16,7 @@ _THIN_COVERAGE = 0.1
 def find_unresolved(tree: Tree) -> set[int]:
     """The nodes below inner branches of no length."""
     inner = (node for node, below in enumerate(tree.children) if node and below)
-    return {node for node in inner if (tree.lengths[node] or 0) < 10 * MIN_LENGTH}
+    return {node for node in inner if (tree.lengths[node] or 0) < 2 * MIN_LENGTH}
 
 
 def find_saturated(tree: Tree) -> set[int]:

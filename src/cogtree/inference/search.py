@@ -43,7 +43,7 @@ def search(model: Model, starts: int, seed: SeedSequence, runner: Runner) -> Can
         carried = (each._replace(coordinates=pilot.coordinates) for each in optima)
         optima = runner.map("Searching", climb_on, carried)
     best = _refine(model, _rank_distinct(optima), starts, seed, runner)
-    return runner.run("Fitting", partial(refit, model, best, FINAL_FIT, stop))
+    return runner.run("Fitting", partial(_converge, model, best, FINAL_FIT, stop))
 
 
 def fit_topology(model: Model, back: Integers, lengths: Floats, runner: Runner) -> Candidate:
@@ -102,7 +102,18 @@ def _finish(
     candidate = refit(model, candidate, ROUGH_FIT, stop)
     candidate = rearrange(model, candidate, CAREFUL.scale_to(candidate), stop, draws)
     candidate = rearrange(model, candidate, THOROUGH.scale_to(candidate), stop)
-    return refit(model, candidate, CLOSE_FIT, stop)
+    return _converge(model, candidate, CLOSE_FIT, stop)
+
+
+def _converge(model: Model, climbed: Candidate, tolerance: float, stop: Integers) -> Candidate:
+    """Fit, and climb again for as long as the fit moves enough to favour another topology."""
+    fitted = refit(model, climbed, tolerance, stop)
+    for _ in range(_MOST_GENERATIONS):
+        if fitted.log_likelihood < climbed.log_likelihood + _SAME_OPTIMUM:
+            break
+        climbed = rearrange(model, fitted, THOROUGH.scale_to(fitted), stop)
+        fitted = refit(model, climbed, tolerance, stop)
+    return fitted
 
 
 def _rank_distinct(candidates: list[Candidate]) -> list[Candidate]:

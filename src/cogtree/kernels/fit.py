@@ -108,7 +108,8 @@ def _fit(
                 remember_gradient(ascent, remembered)
                 remembered += 1
             slope = choose_direction(ascent, remembered)
-            if not slope > (enough if remembered else 0.0):
+            # Until a few steps have shown the curvature, a long valley looks like a summit.
+            if not slope > (enough if remembered >= min(len(ascent.point), 4) else _FLAT):
                 break
             stride, reached = 1.0, -np.inf
             for _ in range(_MAX_BACKTRACKS):

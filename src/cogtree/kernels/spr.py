@@ -19,6 +19,7 @@ from cogtree.kernels.topology import (
 )
 
 _JOURNAL_SIZE = 32
+_MOST_LOOKS = 4
 
 
 class Effort(NamedTuple):
@@ -166,20 +167,21 @@ def _try_move(
     changed = (left, right, pruned, joined)
     for slot in changed:
         gain += fit_edge(family, tree, slot, effort.tolerance)
-    if -effort.second_look < gain <= effort.min_gain:
-        for end in (
-            joined,
-            tree.back[joined],
-            tree.back[left],
-            tree.back[right],
-            tree.back[pruned],
-        ):
+    hope = effort.second_look
+    around = (joined, tree.back[joined], tree.back[left], tree.back[right], tree.back[pruned])
+    for look in range(_MOST_LOOKS):
+        if not -hope < gain <= effort.min_gain:
+            break
+        before = gain
+        for end in around:
             if is_inner(tree, end):
                 for slot in other_slots(end):
-                    entries = _record(tree, scratch, entries, slot)
+                    if look == 0:
+                        entries = _record(tree, scratch, entries, slot)
                     gain += fit_edge(family, tree, slot, effort.tolerance)
         for slot in changed:
             gain += fit_edge(family, tree, slot, effort.tolerance)
+        hope = gain - before
     if gain > effort.min_gain:
         return True
     _undo(tree, scratch, entries)
