@@ -21,15 +21,25 @@ def run_cogtree(path: Path, model: str, threads: int) -> Timing:
     return Timing(result["log_likelihood"], result["search_seconds"], elapsed)
 
 
-def main(wordlists: list[Path], /, *, model: str = "BIN") -> None:
-    """Print a Markdown table. A peer that is not on PATH is left out.
+def main(wordlists: list[Path], /, *, models: str = "BIN,BIN+G") -> None:
+    """Print a Markdown table for each model. A peer that is not on PATH is left out.
 
     A ratio is the peer's time over ours, and a lead is our log-likelihood minus the peer's.
     """
-    run_cogtree(wordlists[0], model, threads=1)  # fills the kernel cache
+    own = {}
+    for model in models.split(","):
+        run_cogtree(wordlists[0], model, threads=1)  # fills the kernel cache
+        own[model] = {
+            path: [run_cogtree(path, model, threads) for threads in (1, 2)] for path in wordlists
+        }
+    for model, timings in own.items():
+        print(f"\n{model}\n", flush=True)
+        print_table(model, timings)
+
+
+def print_table(model: str, own: dict[Path, list[Timing]]) -> None:
     ratios = defaultdict(list)
-    own = [[run_cogtree(path, model, threads) for threads in (1, 2)] for path in wordlists]
-    for index, (path, (ours, parallel)) in enumerate(zip(wordlists, own, strict=True)):
+    for index, (path, (ours, parallel)) in enumerate(own.items()):
         data = cogtree.read(path)
         row: dict[str, float | str] = {
             "Wordlist": path.stem,

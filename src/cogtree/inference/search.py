@@ -78,7 +78,7 @@ def _refine(
     """
     finalists = math.ceil(starts / _STARTS_PER_FINALIST)
     disagreement = len(optima) / starts
-    kicks = math.ceil(_KICKS_PER_TIP * len(model.data.languages) * disagreement)
+    kicks = math.ceil(_KICKS_PER_TIP * len(model.data.languages) * max(disagreement, 0.2))
     finish = partial(_finish, model, kicks, runner.stop)
     refined: list[Candidate] = []
     for _ in range(_MOST_GENERATIONS):
