@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 import cogtree
+from cogtree.data.bitvector import SYMBOLS, encode_bitvectors
 
 
 class Timing(NamedTuple):
@@ -26,7 +27,11 @@ def run_timed(command: list[str], folder: Path | None = None) -> tuple[str, floa
 
 
 def _run_peer(data: cogtree.CognateMatrix, command: list[str], score: str, seconds: str) -> Timing:
-    rows = ["".join(row) for row in np.array(list("01-"))[data.binary]]
+    if "MULTI" in " ".join(command):
+        cells = np.array(list(SYMBOLS + "-"))[encode_bitvectors(data)]
+    else:
+        cells = np.array(list("01-"))[data.binary]
+    rows = ["".join(row) for row in cells if set(row) != {"-"}]
     matrix = "".join(f"t{number} {row}\n" for number, row in enumerate(rows))
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "data.phy").write_text(f"{len(rows)} {len(rows[0])}\n{matrix}")
@@ -45,7 +50,7 @@ def run_iqtree(data: cogtree.CognateMatrix, model: str) -> Timing | None:
 
 
 def run_raxml(data: cogtree.CognateMatrix, model: str) -> Timing | None:
-    """Ten random and ten parsimony starts."""
+    """Ten random and ten parsimony starts. `model` is in RAxML-NG's own notation."""
     program = shutil.which("raxml-ng")
     if not program:
         return None

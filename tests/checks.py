@@ -10,9 +10,9 @@ from cogtree.kernels.topology import make_topology
 from cogtree.models.names import ModelName
 
 
-def check_kernels(data, model, parameters, plain, random):
+def check_kernels(data, model, parameters, plain, random, kappa=None):
     """Compare the search's scores, derivatives and gains with `plain(tree)`."""
-    bound = ModelName.parse(model).bind(data)
+    bound = ModelName.parse(model, kappa).bind(data)
     names = [language.name for language in data.languages]
     back, lengths = to_arrays(random_tree(random, len(names), (0.02, 0.4)), names)
     tree = make_topology(back, lengths, np.zeros(1, np.int64))

@@ -33,7 +33,7 @@ def test_result_records_the_run_and_can_be_held_fixed(run):
     run("analyze", path, "-o", "out", "--model", "bin", "--seed", 7, "--starts", 4)
     stored = json.loads(Path("out/result.json").read_bytes())
     assert stored["version"] == cogtree.__version__
-    assert stored["options"] == {"model": "BIN", "starts": 4, "seed": 7}
+    assert stored["options"] == {"model": "BIN", "kappa": None, "starts": 4, "seed": 7}
     assert stored["input"]["sha256"] == hashlib.sha256(path.read_bytes()).hexdigest()
     assert stored["aic"] == pytest.approx(2 * 38 - 2 * stored["log_likelihood"])
     for options in (["--fixed", "out/result.json"], ["--tree", "out/tree.nwk", "--model", "BIN"]):

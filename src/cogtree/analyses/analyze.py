@@ -45,6 +45,7 @@ def analyze(
     output: FilePath | None = None,
     *,
     model: str = DEFAULT_MODEL,
+    kappa: int | None = None,
     starts: int = 20,
     seed: int = 1,
     threads: int | None = None,
@@ -53,7 +54,9 @@ def analyze(
     """Infer a tree and, given an `output` folder, write it there with a report."""
     if output is not None:
         _check_folder(Path(output))
-    fit = infer(data, model, starts=starts, seed=seed, threads=threads, progress=progress)
+    fit = infer(
+        data, model, kappa=kappa, starts=starts, seed=seed, threads=threads, progress=progress
+    )
     analysis = Analysis(data, fit)
     if output is not None:
         analysis.write(output)

@@ -5,7 +5,7 @@ from cyclopts import Parameter
 
 import cogtree
 from cogtree.cli.display import show_fit
-from cogtree.cli.options import DEFAULT_INPUT, DataPath, Input, Json, Threads
+from cogtree.cli.options import DEFAULT_INPUT, DataPath, Input, Json, Kappa, Threads
 
 
 def evaluate(
@@ -16,6 +16,7 @@ def evaluate(
     model: Annotated[
         str | None, Parameter(help="As for infer. By default BIN+G, or the fixed result's model.")
     ] = None,
+    kappa: Kappa = None,
     fixed: Annotated[
         Path | None,
         Parameter(help="An earlier result.json, whose tree, lengths and parameters are held."),
@@ -30,6 +31,7 @@ def evaluate(
         source.read(data),
         cogtree.read_tree(tree) if tree else None,
         model,
+        kappa=kappa,
         fixed=cogtree.read_result(fixed) if fixed else None,
         threads=threads,
         progress=True,

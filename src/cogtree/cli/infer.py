@@ -5,6 +5,7 @@ from cogtree.cli.options import (
     DataPath,
     Input,
     Json,
+    Kappa,
     ModelOption,
     Seed,
     Starts,
@@ -18,6 +19,7 @@ def infer(
     /,
     *,
     model: ModelOption = DEFAULT_MODEL,
+    kappa: Kappa = None,
     starts: Starts = 20,
     seed: Seed = 1,
     threads: Threads = None,
@@ -26,5 +28,7 @@ def infer(
 ) -> None:
     """Search for the maximum-likelihood tree."""
     matrix = source.read(data)
-    fit = cogtree.infer(matrix, model, starts=starts, seed=seed, threads=threads, progress=True)
+    fit = cogtree.infer(
+        matrix, model, kappa=kappa, starts=starts, seed=seed, threads=threads, progress=True
+    )
     show_fit(fit, json=json)

@@ -9,7 +9,12 @@ from cyclopts import Parameter
 import cogtree
 
 DataPath = Annotated[Path | None, Parameter(name="DATA", help="The wordlist.")]
-ModelOption = Annotated[str, Parameter(help="BIN, BIN+G, BIN+ASC or BIN+G+ASC.")]
+ModelOption = Annotated[
+    str, Parameter(help="BIN (with +G, +ASC or both); with --kappa also MK, GTR, COGs or COG.")
+]
+Kappa = Annotated[
+    int | None, Parameter(help="Use only the concepts with this many classes, 2 to 6.")
+]
 Starts = Annotated[int, Parameter(help="Start trees: half by parsimony, half at random.")]
 Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
 Threads = Annotated[int | None, Parameter(help="Cores to use. All of them by default.")]

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -131,6 +132,11 @@ class CognateMatrix:
         """These languages, in this order. Concepts and classes stay as they are."""
         languages = tuple(self.languages[row] for row in rows)
         return replace(self, languages=languages, binary=self.binary[rows])
+
+    def take_concepts(self, chosen: NDArray[np.bool_]) -> "CognateMatrix":
+        """The concepts marked in `chosen`, each with all of its classes."""
+        concepts = tuple(compress(self.concepts, chosen))
+        return replace(self, concepts=concepts, binary=self.binary[:, chosen.repeat(self.kappas)])
 
 
 def _sort_classes(labels: set[str]) -> tuple[str, ...]:

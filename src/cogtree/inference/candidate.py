@@ -14,6 +14,9 @@ from cogtree.models.base import Model
 # A fit ends when a round gains less log-likelihood than this.
 ROUGH_FIT, CLOSE_FIT, FINAL_FIT, NO_FIT = 0.3, 0.01, 1e-5, np.inf
 
+# Log-likelihoods closer than this count as one optimum.
+SAME_OPTIMUM = 0.05
+
 _NO_KICKS = np.empty((0, 1, 4))
 
 
@@ -31,6 +34,8 @@ def refit(model: Model, start: Candidate, tolerance: float, stop: Integers) -> C
     tree = make_topology(start.back, start.lengths, stop)
     family = model.make_family(np.float64)
     score, coordinates = fit(family, tree, start.coordinates, model.coordinates.bounds, tolerance)
+    if tolerance in (FINAL_FIT, NO_FIT):
+        score = model.correct_score(tree.back, tree.lengths, coordinates, score)
     return Candidate(tree.back, tree.lengths, coordinates, score)
 
 
@@ -41,3 +46,12 @@ def rearrange(
     tree = make_topology(start.back, start.lengths, stop)
     score = climb(model.make_family(model.search_precision), tree, start.coordinates, effort, kicks)
     return Candidate(tree.back, tree.lengths, start.coordinates, score)
+
+
+def rank_distinct(candidates: list[Candidate]) -> list[Candidate]:
+    """One candidate for each optimum, best first."""
+    distinct: list[Candidate] = []
+    for each in sorted(candidates, key=lambda each: -each.log_likelihood):
+        if not distinct or each.log_likelihood < distinct[-1].log_likelihood - SAME_OPTIMUM:
+            distinct.append(each)
+    return distinct

@@ -6,11 +6,13 @@ import numpy as np
 
 from cogtree.inference.candidate import Candidate
 from cogtree.inference.starts import NEUTRAL_LENGTH
-from cogtree.kernels.layout import MIN_LENGTH
+from cogtree.kernels.layout import EMPTY_LENGTH
 from cogtree.kernels.spr import Effort
 
 # The rounding error of a single-precision gain, relative to the log-likelihood.
 _ROUNDING = 2e-7
+# On a few dozen concepts, a share of a branch's log-likelihood is too little.
+_LEAST_REACH, _LEAST_MARGIN = 4.0, 2.0
 
 
 class Level(NamedTuple):
@@ -25,8 +27,8 @@ class Level(NamedTuple):
     def scale_to(self, fitted: Candidate) -> Effort:
         cost_per_branch = -fitted.log_likelihood / (len(fitted.back) // 4 - 1)
         return Effort(
-            reach=max(self.reach * cost_per_branch, 4 * self.second_look),
-            margin=max(self.margin * cost_per_branch, 2 * self.second_look),
+            reach=max(self.reach * cost_per_branch, _LEAST_REACH, 4 * self.second_look),
+            margin=max(self.margin * cost_per_branch, _LEAST_MARGIN, 2 * self.second_look),
             second_look=self.second_look,
             trials=self.trials,
             min_gain=max(self.min_gain, -_ROUNDING * fitted.log_likelihood),
@@ -35,13 +37,13 @@ class Level(NamedTuple):
         )
 
 
-QUICK = Level(reach=0.5, margin=0.05, second_look=1.0, trials=1, min_gain=0.02)
-CAREFUL = Level(reach=0.5, margin=0.1, second_look=1.0, trials=2, min_gain=0.02)
+QUICK = Level(reach=0.5, margin=0.05, second_look=0.2, trials=1, min_gain=0.02)
+CAREFUL = Level(reach=0.5, margin=0.1, second_look=0.6, trials=2, min_gain=0.02)
 # Many trials, because the scan underrates joining one long branch to another.
 THOROUGH = Level(reach=1.0, margin=0.15, second_look=3.0, trials=24, min_gain=0.002)
 
 
 def typical_length(fitted: Candidate) -> float:
     """The median length of the branches that have any, kept well below saturation."""
-    lengths = np.sort(fitted.lengths[fitted.lengths > 2 * MIN_LENGTH])
+    lengths = np.sort(fitted.lengths[fitted.lengths > EMPTY_LENGTH])
     return min(float(lengths[len(lengths) // 2]), 0.5) if len(lengths) else NEUTRAL_LENGTH

@@ -28,6 +28,7 @@ def evaluate(
     tree: Tree | str | None = None,
     model: str | None = None,
     *,
+    kappa: int | None = None,
     fixed: Fit | Mapping[str, float] | None = None,
     threads: int | None = None,
     progress: bool = False,
@@ -45,7 +46,7 @@ def evaluate(
         raise CogtreeError(f"{str(tree)!r} is not Newick text. Open a file with cogtree.read_tree.")
     given = parse_newick(tree) if isinstance(tree, str) else tree
     earlier = fixed if isinstance(fixed, Fit) else None
-    problem = Problem.pose(data, _choose_model(model, earlier))
+    problem = Problem.pose(data, _choose_model(model, kappa, earlier))
     trees = [each for each in (earlier and earlier.tree, given) if each]
     if not trees:
         raise CogtreeError(
@@ -76,11 +77,15 @@ def evaluate(
     return problem.describe(bound, best, {"fixed": fixed is not None}, started)
 
 
-def _choose_model(model: str | None, earlier: Fit | None) -> ModelName:
-    name = ModelName.parse(model or (earlier.model if earlier else DEFAULT_MODEL))
-    if earlier and str(name) != earlier.model:
+def _choose_model(model: str | None, kappa: int | None, earlier: Fit | None) -> ModelName:
+    if earlier is None:
+        return ModelName.parse(model or DEFAULT_MODEL, kappa)
+    name = ModelName.parse(model or earlier.model, earlier.kappa if kappa is None else kappa)
+    if str(name) != earlier.model or (name.base != "BIN" and name.kappa != earlier.kappa):
+        subset = f" with --kappa {earlier.kappa}" if earlier.kappa else ""
         raise CogtreeError(
-            f"The fixed result is for {earlier.model}, not {name}. Leave the model out to use it."
+            f"The fixed result is for {earlier.model}{subset}. "
+            "Leave out the model and kappa to use it."
         )
     return name
 

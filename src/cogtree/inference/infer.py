@@ -17,6 +17,7 @@ def infer(
     data: CognateMatrix,
     model: str = DEFAULT_MODEL,
     *,
+    kappa: int | None = None,
     starts: int = 20,
     seed: int = 1,
     threads: int | None = None,
@@ -24,13 +25,14 @@ def infer(
 ) -> Fit:
     """Search for the tree, branch lengths and parameters that make the data most likely.
 
+    With `kappa`, only the concepts with that many classes are used.
     Half of the `starts` are parsimony trees and half are random. The same data and `seed` give
     the same result on any number of `threads` (by default, all cores).
     """
     started = time.perf_counter()
     require_at_least(1, starts, "number of starts")
     require_at_least(0, seed, "seed")
-    problem = Problem.pose(data, ModelName.parse(model))
+    problem = Problem.pose(data, ModelName.parse(model, kappa))
     problem.require_variation()
     problem.require_overlap()
     with open_runner(threads, progress) as runner:

@@ -34,6 +34,7 @@ class Problem:
     def pose(cls, data: CognateMatrix, name: ModelName) -> "Problem":
         if not isinstance(data, CognateMatrix):
             raise CogtreeError("The data must be a CognateMatrix. Open a file with cogtree.read.")
+        data = name.select(data)
         has_data = (data.binary != MISSING).any(axis=1)
         left_out = tuple(data.languages[row].name for row in np.flatnonzero(~has_data))
         kept = data.take_languages(np.flatnonzero(has_data))
@@ -82,8 +83,11 @@ class Problem:
             notices.warning("%s", remark)
         return Fit(
             model=str(self.name),
+            kappa=self.name.kappa,
+            encoding=model.encoding,
+            details=model.describe_data(),
             log_likelihood=best.log_likelihood,
-            free_parameters=len(best.coordinates) + len(tree.parents) - 1,
+            free_parameters=model.count_parameters() + len(tree.parents) - 1,
             parameters=model.name_estimates(best.coordinates),
             on_bound=tuple(names[index] for index in np.flatnonzero(bounded)),
             tree=tree,
@@ -92,7 +96,7 @@ class Problem:
             columns=model.columns,
             languages_left_out=self.left_out,
             remarks=remarks,
-            options={"model": str(self.name), **options},
+            options={"model": str(self.name), "kappa": self.name.kappa, **options},
             input={"name": self.data.source.name, "sha256": self.data.source.sha256},
             search_seconds=time.perf_counter() - started,
         )

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cogtree.data.matrix import CognateMatrix
-from cogtree.kernels.layout import MAX_LENGTH, MIN_LENGTH
+from cogtree.kernels.layout import EMPTY_LENGTH, MAX_LENGTH
 from cogtree.messages import count, name_some
 from cogtree.trees.tree import Tree
 
@@ -16,7 +16,7 @@ _THIN_COVERAGE = 0.1
 def find_unresolved(tree: Tree) -> set[int]:
     """The nodes below inner branches of no length."""
     inner = (node for node, below in enumerate(tree.children) if node and below)
-    return {node for node in inner if (tree.lengths[node] or 0) < 2 * MIN_LENGTH}
+    return {node for node in inner if (tree.lengths[node] or 0) < EMPTY_LENGTH}
 
 
 def find_saturated(tree: Tree) -> set[int]:

@@ -23,6 +23,8 @@ class Fit:
     """
 
     model: str
+    kappa: int | None  # the number of classes of every concept used, if a subset was asked for
+    encoding: str
     log_likelihood: float
     free_parameters: int  # the model's, and one for each branch
     parameters: Mapping[str, float]
@@ -31,6 +33,7 @@ class Fit:
     languages: int
     concepts: int
     columns: int
+    details: Mapping[str, Any]  # how the model saw the data
     languages_left_out: tuple[str, ...]
     remarks: tuple[str, ...]  # cautions about the data and the tree
     search_seconds: float  # from data in memory to result, without loading the kernels

@@ -1,5 +1,6 @@
 """Loading a model's kernels ahead of the work, so that reported times leave that out."""
 
+import gc
 import time
 
 import numpy as np
@@ -20,10 +21,13 @@ def load_kernels(problem: Problem, *, searching: bool) -> float:
         from cogtree.inference.search import search
 
         model = problem.name.bind(problem.data.take_languages(np.arange(4)))
+        stopped = Runner(stop=np.ones(1, np.int64))
         if searching:
-            search(model, 1, np.random.SeedSequence(0), Runner())
+            search(model, 1, np.random.SeedSequence(0), stopped)
         else:
             quartet = to_arrays(parse_newick("(a,b,(c,d));"), "abcd")
-            refit(model, Candidate(*quartet, model.coordinates.start), NO_FIT, Runner().stop)
+            refit(model, Candidate(*quartet, model.coordinates.starts[0]), NO_FIT, stopped.stop)
+        # Loading leaves many new objects, and the collection they trigger belongs to it.
+        gc.collect()
         _loaded.add((problem.name, searching))
     return time.perf_counter() - started

@@ -31,8 +31,8 @@ def _propose(length: float, slope: float, curvature: float) -> float:
 
 @inlined
 def _turn_to(family: Family, tree: Topology, slot: int) -> None:
-    face(family, tree, slot)
-    face(family, tree, tree.back[slot])
+    for end in (slot, tree.back[slot]):
+        face(family, tree, end)
     tabulate_edge(family, slot >> 2, tree.back[slot] >> 2)
 
 

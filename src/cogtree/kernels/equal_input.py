@@ -1,6 +1,6 @@
 """Models in which every change draws a fresh state from the frequencies.
 
-These are BIN with rate categories or the ascertainment correction. A branch then mixes a
+These are MK, and BIN with rate categories or the ascertainment correction. A branch then mixes a
 partial with its own mean, so no matrix is needed.
 
 A row holds, for each vector of sites, one vector per category and state. Sites from
@@ -26,7 +26,14 @@ from cogtree.kernels.gamma import fill_gamma_rates
 from cogtree.kernels.jit import implements, inlined
 from cogtree.kernels.lane_math import log
 from cogtree.kernels.lanes import Lanes, at_least, load, store, total, width, zeros
-from cogtree.kernels.layout import Floats, allocate, count_lanes, count_rows, pad_sites
+from cogtree.kernels.layout import (
+    Floats,
+    allocate,
+    count_lanes,
+    count_rows,
+    make_loop_count,
+    pad_sites,
+)
 from cogtree.kernels.primitives import Branch
 
 
@@ -38,7 +45,6 @@ class EqualInput(NamedTuple):
     rates: Floats  # (categories, padded)
     changes: Floats  # (3, categories, padded)
     observed_sites: int
-    # Only their lengths matter. A tuple's is known at compile time, which unrolls the loops.
     categories: Sized
     states: Sized
 
@@ -65,13 +71,19 @@ def make_equal_input(
         rates,
         allocate((3, len(rates)), tips.dtype),
         observed_sites,
-        (0,) * categories,
-        (0,) * states,
+        make_loop_count(categories),
+        make_loop_count(states),
     )
 
 
 @implements(primitives.configure, EqualInput)
 def _configure(family: EqualInput, coordinates: Floats) -> None:
+    states = len(family.states)
+    if states > 2:
+        for state in range(states):
+            family.frequencies[state] = 1 / states
+        family.rates[0] = states / (states - 1)
+        return
     absent = 1 / (1 + math.exp(coordinates[0]))
     family.frequencies[0], family.frequencies[1] = absent, 1 - absent
     categories = len(family.categories)

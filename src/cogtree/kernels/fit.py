@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from cogtree.kernels.branches import fit_edges, saturate_edges
-from cogtree.kernels.jit import entry, inner
+from cogtree.kernels.jit import entry, implements, inner
 from cogtree.kernels.layout import MAX_LENGTH, MIN_LENGTH, Floats
 from cogtree.kernels.primitives import Family, configure
 from cogtree.kernels.quasi_newton import (
@@ -27,6 +27,7 @@ _STEPS_PER_ROUND = 6
 _SWEEPS_PER_ROUND = 3
 _MAX_BACKTRACKS = 10
 _NUDGE = 1e-6
+_FIRST_STEP = 0.1
 _SNAP_BELOW = 1e-3
 _FLAT = 1e-9
 
@@ -53,16 +54,26 @@ def _score(family: Family, tree: Topology, point: Floats, unscaled: Floats) -> f
     return log_likelihood(family, tree)
 
 
-@inner
-def _fill_gradient(
+def fill_gradient(
     family: Family, tree: Topology, ascent: Ascent, unscaled: Floats, score: float
 ) -> None:
-    point = ascent.point
+    """Set the gradient and the stiffness at the ascent's point, where the tree has `score`."""
+    raise NotImplementedError
+
+
+@implements(fill_gradient, None)
+def _fill_differences(
+    family: Family, tree: Topology, ascent: Ascent, unscaled: Floats, score: float
+) -> None:
+    point, steepest = ascent.point, 1.0
     for index in range(len(point)):
         held = point[index]
         point[index] = held + _NUDGE
         ascent.gradient[index] = (_score(family, tree, point, unscaled) - score) / _NUDGE
         point[index] = held
+        steepest = max(steepest, abs(ascent.gradient[index]))
+    for index in range(len(point)):
+        ascent.stiffness[index] = steepest / _FIRST_STEP
 
 
 @inner
@@ -103,7 +114,7 @@ def _fit(
         score = log_likelihood(family, tree)
         enough = max(0.3 * tolerance, 0.01 * min(score - before, 1.0))
         for step in range(_STEPS_PER_ROUND):
-            _fill_gradient(family, tree, ascent, unscaled, score)
+            fill_gradient(family, tree, ascent, unscaled, score)
             if step:
                 remember_gradient(ascent, remembered)
                 remembered += 1

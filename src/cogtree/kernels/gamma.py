@@ -1,24 +1,19 @@
 """Discrete gamma rates, with SciPy's special functions called from compiled code."""
 
-from typing import Any
-
-from llvmlite import binding
 from numba import types
-from numba.extending import get_cython_function_address
 
 from cogtree.kernels.jit import inner
 from cogtree.kernels.layout import Floats
+from cogtree.kernels.native import link_routine
 
-
-def _link(name: str) -> Any:
-    # A named symbol, unlike a raw pointer, survives in Numba's disk cache.
-    symbol = f"cogtree_{name}"
-    binding.add_symbol(symbol, get_cython_function_address("scipy.special.cython_special", name))
-    return types.ExternalFunction(symbol, types.float64(types.float64, types.float64, types.intc))
-
-
-_incomplete_gamma = _link("gammainc")
-_inverse_incomplete_gamma = _link("gammaincinv")
+_incomplete_gamma, _inverse_incomplete_gamma = (
+    link_routine(
+        "scipy.special.cython_special",
+        name,
+        types.float64(types.float64, types.float64, types.intc),
+    )
+    for name in ("gammainc", "gammaincinv")
+)
 
 
 @inner

@@ -74,14 +74,22 @@ def inlined(function: Function) -> Function:
     return _compile_inner(function, forceinline=True)
 
 
-def implements(primitive: Callable[..., Any], *families: type) -> Callable[[Function], Function]:
-    """Make the decorated function `primitive`'s body for the given kernel families."""
+_bodies: dict[Callable[..., Any], dict[type | None, Callable[..., Any]]] = {}
+
+
+def implements(
+    primitive: Callable[..., Any], family: type | None
+) -> Callable[[Function], Function]:
+    """Make the decorated function `primitive`'s body for a family, or with `None` its default."""
+    if primitive not in _bodies:
+        bodies = _bodies[primitive] = {}
+
+        @overload(primitive, jit_options={**_INNER_OPTIONS, "forceinline": True}, strict=False)
+        def select(*argument_types: Any) -> Callable[..., Any] | None:
+            return bodies.get(argument_types[0].instance_class, bodies.get(None))
 
     def register(function: Function) -> Function:
-        @overload(primitive, jit_options=_INNER_OPTIONS, strict=False)
-        def select(*argument_types: Any) -> Function | None:
-            return function if argument_types[0].instance_class in families else None
-
+        _bodies[primitive][family] = function
         return function
 
     return register

@@ -1,5 +1,7 @@
 """Memory layout and limits that kernels and their callers share. Imports no Numba."""
 
+import math
+from collections.abc import Sized
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,9 +11,11 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Integers: TypeAlias = NDArray[np.integer[Any]]
 
 VECTOR_BYTES = 64
+_MOST_UNROLLED = 8
 
 MIN_LENGTH = 1e-6
 MAX_LENGTH = 100.0
+EMPTY_LENGTH = 2 * MIN_LENGTH
 
 # A family keeps one partial per node, then one per step of the farthest regraft.
 MAX_RADIUS = 24
@@ -31,9 +35,14 @@ def count_lanes(dtype: DTypeLike) -> int:
     return VECTOR_BYTES // np.dtype(dtype).itemsize
 
 
+def make_loop_count(count: int) -> Sized:
+    """An object of this length. A tuple's is known at compile time, so short loops unroll."""
+    return ((),) * count if count <= _MOST_UNROLLED else np.empty(count)
+
+
 def allocate(shape: tuple[int, ...], dtype: DTypeLike) -> Floats:
     """An uninitialised array that starts on a cache line."""
-    size = int(np.multiply.reduce(shape)) * np.dtype(dtype).itemsize
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     memory = np.empty(size + VECTOR_BYTES, np.uint8)
     start = -memory.ctypes.data % VECTOR_BYTES
     return memory[start : start + size].view(dtype).reshape(shape)

@@ -11,7 +11,7 @@ import numpy as np
 
 from cogtree.kernels import primitives
 from cogtree.kernels.jit import implements, inlined
-from cogtree.kernels.lane_math import log
+from cogtree.kernels.lane_math import expm1, log
 from cogtree.kernels.lanes import Lanes, at_least, at_most, load, store, total, width, zeros
 from cogtree.kernels.layout import Floats, allocate, count_rows
 from cogtree.kernels.primitives import Branch
@@ -57,8 +57,8 @@ def _configure(family: PlainBinary, coordinates: Floats) -> None:
 
 
 @inlined
-def _decay(model: Floats, length: float) -> float:
-    return math.exp(-model[_RATE] * length)
+def _decay(family: PlainBinary, length: float) -> Lanes:
+    return 1 + expm1(zeros(family.table) - family.model[_RATE] * length)
 
 
 @inlined
@@ -71,7 +71,7 @@ def _join(left: Lanes, right: Lanes, skew: float) -> tuple[Lanes, Lanes]:
 @implements(primitives.combine, PlainBinary)
 def _combine(family: PlainBinary, row: int, left: Branch, right: Branch, measure: bool) -> float:
     partials, model, sites = family.partials, family.model, len(family.weights)
-    left_decay, right_decay = _decay(model, left[1]), _decay(model, right[1])
+    left_decay, right_decay = _decay(family, left[1]), _decay(family, right[1])
     skew, lowest, highest = model[_SKEW], model[_ABSENT_CONTRAST], model[_PRESENT_CONTRAST]
     log_scale = zeros(partials)
     for site in range(0, sites, width(partials)):
@@ -89,8 +89,8 @@ def _combine(family: PlainBinary, row: int, left: Branch, right: Branch, measure
 @implements(primitives.score_insertion, PlainBinary)
 def _score_insertion(family: PlainBinary, near: Branch, far: Branch, subtree: Branch) -> float:
     partials, model, sites = family.partials, family.model, len(family.weights)
-    near_decay, far_decay = _decay(model, near[1]), _decay(model, far[1])
-    subtree_decay, skew = _decay(model, subtree[1]), model[_SKEW]
+    near_decay, far_decay = _decay(family, near[1]), _decay(family, far[1])
+    subtree_decay, skew = _decay(family, subtree[1]), model[_SKEW]
     score = zeros(partials)
     for site in range(0, sites, width(partials)):
         scale, contrast = _join(
@@ -113,7 +113,7 @@ def _tabulate_edge(family: PlainBinary, near_row: int, far_row: int) -> None:
 
 @implements(primitives.edge_log_likelihood, PlainBinary)
 def _edge_log_likelihood(family: PlainBinary, length: float) -> float:
-    decay = _decay(family.model, length)
+    decay = _decay(family, length)
     score = zeros(family.table)
     for site in range(0, len(family.weights), width(family.table)):
         score += load(family.weights, site) * log(1 + load(family.table, site) * decay)
@@ -122,7 +122,7 @@ def _edge_log_likelihood(family: PlainBinary, length: float) -> float:
 
 @implements(primitives.edge_derivatives, PlainBinary)
 def _edge_derivatives(family: PlainBinary, length: float) -> tuple[float, float]:
-    decay, rate = _decay(family.model, length), family.model[_RATE]
+    decay, rate = _decay(family, length), family.model[_RATE]
     shares = squares = zeros(family.table)
     for site in range(0, len(family.weights), width(family.table)):
         product = load(family.table, site) * decay

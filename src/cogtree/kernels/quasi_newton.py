@@ -19,6 +19,7 @@ class Ascent(NamedTuple):
     lower: Floats
     upper: Floats
     gradient: Floats
+    stiffness: Floats  # a guess at each coordinate's curvature
     direction: Floats
     trial: Floats
     free: Floats  # 1 where a coordinate may move, else 0
@@ -28,10 +29,20 @@ class Ascent(NamedTuple):
 
 
 def make_ascent(point: Floats, lower: Floats, upper: Floats) -> Ascent:
-    gradient, direction, trial, free = np.zeros((4, len(point)))
+    gradient, stiffness, direction, trial, free = np.zeros((5, len(point)))
     steps, drops = np.zeros((2, _MEMORY, len(point)))
     return Ascent(
-        point, lower, upper, gradient, direction, trial, free, steps, drops, np.zeros(_MEMORY)
+        point,
+        lower,
+        upper,
+        gradient,
+        stiffness,
+        direction,
+        trial,
+        free,
+        steps,
+        drops,
+        np.zeros(_MEMORY),
     )
 
 
@@ -66,10 +77,10 @@ def choose_direction(ascent: Ascent, remembered: int) -> float:
             share = ascent.shares[age % _MEMORY] = _dot(step, direction, free) / curvature
             _add(direction, drop, -share)
             if scale == 0:
-                scale = curvature / _dot(drop, drop, free)
-    if scale == 0:
-        scale = 0.1 / max(_dot(gradient, gradient, free) ** 0.5, 1.0)
-    _add(direction, direction, scale - 1)
+                for index in range(len(free)):
+                    scale += drop[index] ** 2 * free[index] / (ascent.stiffness[index] * curvature)
+    for index in range(len(free)):
+        direction[index] /= ascent.stiffness[index] * (scale or 1.0)
     for age in range(oldest, remembered):
         step, drop = ascent.steps[age % _MEMORY], ascent.gradient_drops[age % _MEMORY]
         curvature = _dot(step, drop, free)

@@ -6,7 +6,14 @@ import numpy as np
 
 from cogtree.kernels.branches import fit_edge
 from cogtree.kernels.jit import inlined, inner
-from cogtree.kernels.layout import MAX_LENGTH, MAX_RADIUS, MIN_LENGTH, Floats, Integers
+from cogtree.kernels.layout import (
+    EMPTY_LENGTH,
+    MAX_LENGTH,
+    MAX_RADIUS,
+    MIN_LENGTH,
+    Floats,
+    Integers,
+)
 from cogtree.kernels.primitives import Family, combine, score_insertion
 from cogtree.kernels.topology import (
     Topology,
@@ -64,6 +71,11 @@ def _half(length: float) -> float:
 
 
 @inlined
+def _is_empty(tree: Topology, slot: int) -> bool:
+    return bool(tree.lengths[slot] < EMPTY_LENGTH)
+
+
+@inlined
 def _rank_place(scratch: Scratch, found: int, place: int, gain: float) -> int:
     """Put `place` among the best so far, and return their number."""
     rank = found
@@ -114,10 +126,13 @@ def _scan(family: Family, tree: Topology, scratch: Scratch, effort: Effort, prun
             aside = place ^ entry ^ (entry | 3)  # the node's third slot
             combine(family, row, passed, branch_beyond(tree, aside), False)
             half, target = _half(tree.lengths[place]), tree.back[place]
-            gain = score_insertion(family, (row, half), (target >> 2, half), subtree) - current
-            best = max(best, gain)
-            if gain > -effort.margin:
-                found = _rank_place(scratch, found, place, gain)
+            gain = best
+            # Past one empty edge, another is the same point of the tree.
+            if not (_is_empty(tree, place) and _is_empty(tree, entry)):
+                gain = score_insertion(family, (row, half), (target >> 2, half), subtree) - current
+                best = max(best, gain)
+                if gain > -effort.margin:
+                    found = _rank_place(scratch, found, place, gain)
             if gain > best - effort.reach and depth + 1 < MAX_RADIUS and is_inner(tree, target):
                 waiting = _push_exits(frontier, waiting, target, depth + 1)
     return found
@@ -167,7 +182,8 @@ def _try_move(
     changed = (left, right, pruned, joined)
     for slot in changed:
         gain += fit_edge(family, tree, slot, effort.tolerance)
-    hope = effort.second_look
+    # With nothing on the edge that the move made, the data do not want the new group.
+    hope = 0.0 if _is_empty(tree, left) else effort.second_look
     around = (joined, tree.back[joined], tree.back[left], tree.back[right], tree.back[pruned])
     for look in range(_MOST_LOOKS):
         if not -hope < gain <= effort.min_gain:

@@ -82,7 +82,7 @@ def forget_partials(tree: Topology) -> None:
         tree.facing[node] = 4 * node if node < count_tips(tree) else STALE
 
 
-@inner
+@inlined
 def disturb(tree: Topology, slot: int) -> None:
     """Mark as stale the partials that depend on `slot`'s node. Call it before a change there."""
     while is_inner(tree, slot) and tree.facing[slot >> 2] != STALE:
@@ -91,7 +91,7 @@ def disturb(tree: Topology, slot: int) -> None:
         tree.facing[node] = STALE
 
 
-@inner
+@inlined
 def refresh(family: Family, tree: Topology, slot: int, measure: bool) -> float:
     """Recompute the partial that faces `slot`, and whichever below it are not valid."""
     tree.pending[0] = slot

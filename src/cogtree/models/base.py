@@ -2,20 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from cogtree.data.matrix import CognateMatrix
-from cogtree.kernels.layout import Floats
+from cogtree.kernels.layout import Floats, Integers
 from cogtree.kernels.primitives import Family
 
 
 class Coordinates(NamedTuple):
     """A model's free parameters, on the scale that the optimiser moves them."""
 
-    start: Floats
+    starts: Floats  # (points, parameters): several where the likelihood has local optima
     bounds: Floats  # (2, parameters)
 
 
@@ -25,6 +25,9 @@ class Model(ABC):
     data: CognateMatrix
     coordinates: Coordinates
     columns: int
+    encoding: str
+    # Whether estimates depend so little on the topology that one tree's serve all starts.
+    shares_estimates = True
     # Enough to rank moves. Every reported value comes from double precision.
     search_precision: DTypeLike = np.float32
 
@@ -43,6 +46,20 @@ class Model(ABC):
     @abstractmethod
     def name_coordinates(self) -> list[str]:
         """For each coordinate, the estimate that is on a bound when it is."""
+
+    def count_parameters(self) -> int:
+        """The number that the data can identify."""
+        return len(self.name_coordinates())
+
+    def describe_data(self) -> dict[str, Any]:
+        """Counts that a result reports about how the model saw the data."""
+        return {}
+
+    def correct_score(
+        self, back: Integers, lengths: Floats, coordinates: Floats, score: float
+    ) -> float:
+        """The log-likelihood to report, for a family whose own can lose digits."""
+        return score
 
     def simplify(self) -> "Model":
         """A cheaper model that is good enough for the first climb from a start tree."""

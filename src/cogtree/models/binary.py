@@ -23,10 +23,15 @@ _SIGNS = np.array([-1, 1, 0], np.int8)
 
 
 class Binary(Model):
+    encoding = "binary"
+
     def __init__(self, data: CognateMatrix, *, gamma: bool, ascertained: bool) -> None:
         self.data, self.columns = data, data.binary.shape[1]
         first, kinds = group_columns(data.binary)
         self._patterns, self._weights = data.binary[:, first], np.bincount(kinds)
+        if ascertained:
+            # Leaving languages out can empty a column, and the correction rules those out.
+            self._weights *= (self._patterns == PRESENT).any(axis=0)
         absences, presences = (np.count_nonzero(data.binary == s) for s in (ABSENT, PRESENT))
         self._counts = int(absences), int(presences)
         self._choose_variant(gamma=gamma, ascertained=ascertained)
@@ -38,7 +43,7 @@ class Binary(Model):
         self.search_precision = np.float64 if ascertained else np.float32
         odds = np.clip((self._counts[1] + 1) / (self._counts[0] + 1), 1 / _MAX_ODDS, _MAX_ODDS)
         table = np.log([[odds, 1 / _MAX_ODDS, _MAX_ODDS], [1.0, *ALPHA_BOUNDS]])[: 1 + gamma]
-        self.coordinates = Coordinates(table[:, 0].copy(), table[:, 1:].T)
+        self.coordinates = Coordinates(table[np.newaxis, :, 0].copy(), table[:, 1:].T)
 
     def simplify(self) -> Model:
         if not (self._gamma or self._ascertained):

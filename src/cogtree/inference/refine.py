@@ -1,0 +1,78 @@
+"""The finish of a search: kicking the best optima, in generations, for as long as that helps."""
+
+import math
+from functools import partial
+
+import numpy as np
+from numpy.random import SeedSequence, default_rng
+
+from cogtree.inference.candidate import (
+    CLOSE_FIT,
+    ROUGH_FIT,
+    SAME_OPTIMUM,
+    Candidate,
+    rank_distinct,
+    rearrange,
+    refit,
+)
+from cogtree.inference.effort import CAREFUL, THOROUGH
+from cogtree.inference.runner import Runner
+from cogtree.kernels.layout import Integers
+from cogtree.models.base import Model
+
+_STARTS_PER_FINALIST = 5
+_KICKS_PER_TIP = 0.6
+_LEAST_DISAGREEMENT = 0.2
+_FEW_KICKS = 8
+_MOST_MOVES_PER_KICK = 32
+_MOST_GENERATIONS = 20
+
+
+def refine(
+    model: Model, optima: list[Candidate], starts: int, seed: SeedSequence, runner: Runner
+) -> Candidate:
+    """`optima` are the distinct results of `starts` climbs, best first.
+
+    The more the starts disagreed, the more kicks each finalist gets. After the first generation,
+    half of the finalists are the best trees so far and half are the next untried optima.
+    """
+    finalists = math.ceil(starts / _STARTS_PER_FINALIST)
+    disagreement = min(max(len(optima) / starts, _LEAST_DISAGREEMENT), 1)
+    kicks = math.ceil(_KICKS_PER_TIP * len(model.data.languages) * disagreement)
+    finish = partial(_finish, model, kicks, runner.stop)
+    refined: list[Candidate] = []
+    for _ in range(_MOST_GENERATIONS):
+        before = refined[0].log_likelihood if refined else -np.inf
+        kept = refined[: math.ceil(finalists / 2)]
+        pool, optima = kept + optima[: finalists - len(kept)], optima[finalists - len(kept) :]
+        tasks = [(pool[rank % len(pool)], each) for rank, each in enumerate(seed.spawn(finalists))]
+        finished = runner.map("Refining", finish, tasks)
+        refined = rank_distinct(finished + refined)
+        same_as_best = refined[0].log_likelihood - SAME_OPTIMUM
+        majority = 2 * sum(each.log_likelihood > same_as_best for each in finished) > finalists
+        if before >= same_as_best or (majority and kicks <= _FEW_KICKS):
+            break
+    return refined[0]
+
+
+def converge(model: Model, climbed: Candidate, tolerance: float, stop: Integers) -> Candidate:
+    """Fit, and climb again for as long as the fit moves enough to favour another topology."""
+    fitted = refit(model, climbed, tolerance, stop)
+    for _ in range(_MOST_GENERATIONS):
+        if stop[0] or fitted.log_likelihood < climbed.log_likelihood + SAME_OPTIMUM:
+            break
+        climbed = rearrange(model, fitted, THOROUGH.scale_to(fitted), stop)
+        fitted = refit(model, climbed, tolerance, stop)
+    return fitted
+
+
+def _finish(
+    model: Model, kicks: int, stop: Integers, task: tuple[Candidate, SeedSequence]
+) -> Candidate:
+    candidate, seed = task
+    moves = min(_MOST_MOVES_PER_KICK, 2 * len(model.data.languages) // 3)
+    draws = default_rng(seed).random((kicks, 1 + moves, 4))
+    candidate = refit(model, candidate, ROUGH_FIT, stop)
+    candidate = rearrange(model, candidate, CAREFUL.scale_to(candidate), stop, draws)
+    candidate = rearrange(model, candidate, THOROUGH.scale_to(candidate), stop)
+    return converge(model, candidate, CLOSE_FIT, stop)

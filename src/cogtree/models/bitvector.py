@@ -1,0 +1,101 @@
+"""MK, GTR, COGs and COG on a κ-subset, as in the paper."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+import cogtree.kernels.spectral_gradient  # noqa: F401 (gives the spectral family its gradient)
+from cogtree.data.bitvector import NO_STATE, encode_bitvectors, name_states
+from cogtree.data.matrix import CognateMatrix
+from cogtree.data.patterns import group_columns
+from cogtree.kernels.equal_input import arrange_tips, make_equal_input
+from cogtree.kernels.layout import Floats, Integers, pad_sites
+from cogtree.kernels.primitives import Family
+from cogtree.kernels.spectral import make_spectral
+from cogtree.models.base import Coordinates, Model
+from cogtree.models.exact import exact_log_likelihood
+from cogtree.models.tying import Tying
+
+# Each start makes larger cells this much rarer than observed, and rates this much faster.
+_STARTS: dict[str, list[tuple[float, float]]] = {
+    "MK": [(1, 1)],
+    "GTR": [(1, 1)],
+    "COGs": [(1, 0.1), (0.1, 1e-3)],
+    "COG": [(1, 1), (1, 30), (0.1, 0.03), (10, 1000)],
+}
+# GTR has a great many local optima, so its starts are scattered, on the log scale.
+_GTR_SCATTER = 1.2
+
+
+class Bitvector(Model):
+    encoding = "bitvector"
+
+    def __init__(self, data: CognateMatrix, base: str) -> None:
+        self.data, self.columns = data, len(data.concepts)
+        self._base, self._kappa = base, int(data.kappas[0])
+        self._tying, self._states = Tying(base, self._kappa), 2**self._kappa - 1
+        cells = encode_bitvectors(data)
+        self._counts = np.bincount(cells[cells != NO_STATE], minlength=self._states)
+        cells[cells == NO_STATE] = self._states
+        first, kinds = group_columns(cells.astype(np.uint8))
+        self._patterns, self._weights = cells[:, first], np.bincount(kinds).astype(float)
+        # Row s allows state s, and the last row, for missing data, allows all.
+        self._allowed = np.vstack([np.eye(self._states), np.ones(self._states)])
+        self._inputs: dict[DTypeLike, tuple[Any, Floats]] = {}
+        starts = np.array([self._choose_start(*factors) for factors in _STARTS[base]])
+        if base == "GTR":
+            starts = starts.repeat(min(5 * self._states, 100), axis=0)
+            starts[1:] += np.random.default_rng(0).normal(0, _GTR_SCATTER, starts[1:].shape)
+        self.coordinates = Coordinates(starts.clip(*self._tying.bounds), self._tying.bounds)
+        self.shares_estimates = base == "MK"
+        self.search_precision = np.float32 if base == "MK" else np.float64
+
+    def _choose_start(self, rarity: float, speed: float) -> Floats:
+        groups = self._tying.ties.frequencies + 1
+        mean_counts = (np.bincount(groups, self._counts) + 0.5) / np.bincount(groups)
+        start = np.full(len(self._tying.names), np.log(speed))
+        start[: len(mean_counts) - 1] = np.log(rarity * mean_counts[1:] / mean_counts[0])
+        return start
+
+    def simplify(self) -> Model:
+        return self if self._base == "MK" else Bitvector(self.data, "MK")
+
+    def make_family(self, precision: DTypeLike) -> Family:
+        if precision not in self._inputs:
+            tips: Any = pad_sites(self._patterns, precision, self._states).astype(np.int64)
+            if self._base == "MK":
+                tips = arrange_tips(self._allowed[tips].swapaxes(1, 2), precision)
+            self._inputs[precision] = tips, pad_sites(self._weights, precision)
+        tips, weights = self._inputs[precision]
+        if self._base == "MK":
+            return make_equal_input(tips, weights, len(weights), 1)
+        return make_spectral(tips, weights, self._tying.ties)
+
+    def correct_score(
+        self, back: Integers, lengths: Floats, coordinates: Floats, score: float
+    ) -> float:
+        if self._base == "MK":
+            return score
+        tips = self._allowed[self._patterns]
+        return exact_log_likelihood(
+            back, lengths, tips, self._weights, *self._tying.build(coordinates)
+        )
+
+    def count_parameters(self) -> int:
+        return self._tying.identifiable
+
+    def describe_data(self) -> dict[str, Any]:
+        names = name_states(self._kappa)
+        unseen = [names[state] for state in np.flatnonzero(self._counts == 0)]
+        return {"states": self._states, "states_never_observed": len(unseen), "unobserved": unseen}
+
+    def name_estimates(self, coordinates: Floats) -> dict[str, float]:
+        return self._tying.name_estimates(coordinates)
+
+    def locate(self, estimates: Mapping[str, float]) -> Floats:
+        return self._tying.locate(estimates)
+
+    def name_coordinates(self) -> list[str]:
+        return self._tying.names
