@@ -5,7 +5,7 @@ import json
 import sys
 from collections import defaultdict
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 import cyclopts
 from peers import Timing, run_iqtree, run_raxml, run_timed
@@ -26,12 +26,20 @@ def main(wordlists: list[Path], /, *, models: str = "BIN,BIN+G", kappa: int | No
     for model in models.split(","):
         run_cogtree(wordlists[0], model, kappa, threads=1)  # fills the kernel cache
         own[model] = {
-            path: [run_cogtree(path, model, kappa, threads) for threads in (1, 2)]
+            path: [time_cogtree(path, model, kappa, threads) for threads in (1, 2)]
             for path in wordlists
         }
     for model, timings in own.items():
         print(f"\n{model}{f', κ = {kappa}' if kappa else ''}\n", flush=True)
         print_table(model, kappa, timings)
+
+
+def time_cogtree(path: Path, model: str, kappa: int | None, threads: int) -> Timing:
+    """A search of under a second is easily disturbed, so it counts as the median of three."""
+    runs = [run_cogtree(path, model, kappa, threads)]
+    if runs[0].search_seconds < 1:
+        runs += [run_cogtree(path, model, kappa, threads) for _ in range(2)]
+    return Timing(*map(median, zip(*runs, strict=True)))
 
 
 def run_cogtree(path: Path, model: str, kappa: int | None, threads: int) -> Timing:

@@ -68,3 +68,15 @@ def write_wordlist(path, rows, header="ID\tDOCULECT\tCONCEPT\tCOGID"):
     lines = ["\t".join(map(str, [number, *row])) for number, row in enumerate(rows, 1)]
     path.write_text("\n".join([header, *lines]) + "\n", encoding="utf-8")
     return path
+
+
+def wordlist_with_kappas(random, tips, kappas):
+    """Noise in which every class occurs. Every language has the first concept."""
+    words = []
+    for concept, kappa in enumerate(kappas):
+        for tip in range(tips):
+            size = random.choice([0, 1, 1, 1, 2, kappa]) or concept == 0
+            labels = random.integers(kappa, size=int(size))
+            words += [Word(f"L{tip}", f"c{concept:02}", str(label)) for label in labels]
+        words += [Word(f"L{random.integers(tips)}", f"c{concept:02}", str(k)) for k in range(kappa)]
+    return CognateMatrix.from_words(words)

@@ -85,3 +85,58 @@ def binary_log_likelihood(data, tree, pi_1, alpha=None, ascertained=False):
     if ascertained:
         total -= np.log(-np.expm1(score(lambda label, cell: False))).sum()
     return total
+
+
+def subsets(kappa):
+    """The bit-vector states in order, as sets of class positions."""
+    return [
+        frozenset(position for position in range(kappa) if value >> (kappa - 1 - position) & 1)
+        for value in range(1, 2**kappa)
+    ]
+
+
+def paper_model(model, kappa, parameters):
+    """The rate matrix and frequencies, straight from the paper's definitions."""
+    states = subsets(kappa)
+
+    def bits(state):
+        return "".join(str(int(position in state)) for position in range(kappa))
+
+    def frequency(state):
+        return (
+            1
+            if model == "MK"
+            else parameters[f"pi_{bits(state) if model == 'GTR' else len(state)}"]
+        )
+
+    def exchange(one, other):
+        if one == other or model == "MK":
+            return 1
+        if model == "GTR":
+            return parameters["lambda_" + "_".join(sorted([bits(one), bits(other)]))]
+        if len(one ^ other) > 1:
+            return parameters["lambda_0"] if model == "COGs" else 0
+        return parameters["lambda_plus" if model == "COGs" else f"lambda_{len(one & other)}"]
+
+    frequencies = np.array([frequency(state) for state in states], float)
+    frequencies /= frequencies.sum()
+    rates = np.array([[exchange(one, other) for other in states] for one in states], float)
+    return reversible_generator(rates, frequencies), frequencies
+
+
+def bitvector_log_likelihood(data, tree, model, kappa, parameters):
+    concepts = [(classes, cells) for classes, cells in cells_of(data) if len(classes) == kappa]
+    tips = {
+        name: np.array(
+            [
+                [
+                    cells[name] in (set(), {classes[each] for each in state})
+                    for state in subsets(kappa)
+                ]
+                for classes, cells in concepts
+            ],
+            float,
+        )
+        for name in tree.tip_names
+    }
+    return site_log_likelihoods(tree, tips, *paper_model(model, kappa, parameters)).sum()

@@ -1,6 +1,9 @@
 """Language trees from cognate-coded wordlists."""
 
 from cogtree.analyses.analyze import Analysis, analyze
+from cogtree.analyses.compare import Comparison, compare
+from cogtree.analyses.crossval import CrossValidation, crossval
+from cogtree.analyses.simulate import Simulation, simulate
 from cogtree.data.matrix import CognateMatrix, Concept, Language, Word
 from cogtree.formats.read import example, read, read_tree
 from cogtree.inference.evaluate import evaluate
@@ -14,17 +17,23 @@ __all__ = [
     "Analysis",
     "CognateMatrix",
     "CogtreeError",
+    "Comparison",
     "Concept",
+    "CrossValidation",
     "Fit",
     "Language",
+    "Simulation",
     "Tree",
     "Word",
     "__version__",
     "analyze",
+    "compare",
+    "crossval",
     "evaluate",
     "example",
     "infer",
     "read",
     "read_result",
     "read_tree",
+    "simulate",
 ]

@@ -1,7 +1,8 @@
 """How the package speaks to its user: one error type, one logger, and wording helpers."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 notices = logging.getLogger("cogtree")
 
@@ -25,3 +26,20 @@ def name_some(names: Iterable[str]) -> str:
 def require_at_least(least: int, value: int, what: str) -> None:
     if value < least:
         raise CogtreeError(f"The {what} must be {least} or more, not {value}.")
+
+
+@contextmanager
+def without_repeats() -> Iterator[None]:
+    """Give each notice once, however many fits it applies to."""
+    given: set[str] = set()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        new = record.getMessage() not in given
+        given.add(record.getMessage())
+        return new
+
+    notices.addFilter(is_new)
+    try:
+        yield
+    finally:
+        notices.removeFilter(is_new)

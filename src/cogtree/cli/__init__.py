@@ -8,8 +8,11 @@ from collections.abc import Callable, Sequence
 from cyclopts import App, Parameter
 
 from cogtree.cli.analyze import analyze
+from cogtree.cli.compare import compare
+from cogtree.cli.crossval import crossval
 from cogtree.cli.evaluate import evaluate
 from cogtree.cli.infer import infer
+from cogtree.cli.simulate import simulate
 from cogtree.messages import CogtreeError, notices
 from cogtree.version import __version__
 
@@ -22,7 +25,7 @@ app = App(
     default_parameter=Parameter(negative=()),
     result_action="return_value",
 )
-_COMMANDS: tuple[Callable[..., None], ...] = (analyze, infer, evaluate)
+_COMMANDS: tuple[Callable[..., None], ...] = (analyze, infer, evaluate, compare, crossval, simulate)
 for _position, _command in enumerate(_COMMANDS):
     app.command(_command, sort_key=_position)
 

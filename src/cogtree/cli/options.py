@@ -15,6 +15,9 @@ ModelOption = Annotated[
 Kappa = Annotated[
     int | None, Parameter(help="Use only the concepts with this many classes, 2 to 6.")
 ]
+Models = Annotated[
+    str | None, Parameter(help="Names with commas between. By default, all the usual ones.")
+]
 Starts = Annotated[int, Parameter(help="Start trees: half by parsimony, half at random.")]
 Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
 Threads = Annotated[int | None, Parameter(help="Cores to use. All of them by default.")]

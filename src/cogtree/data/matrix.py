@@ -47,6 +47,9 @@ class Source(NamedTuple):
     sha256: str | None = None
     notes: tuple[str, ...] = ()
 
+    def identify(self) -> dict[str, str | None]:
+        return {"name": self.name, "sha256": self.sha256}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CognateMatrix:
@@ -92,9 +95,12 @@ class CognateMatrix:
             [columns[word.concept, word.cognate_class] for word in listed],
         ] = PRESENT
         ordered = _make_names_unique([known[key] for key in rows])
-        matrix = cls(ordered, concepts, binary, listed, source or Source())
-        binary[np.repeat(matrix.cell_sizes == 0, matrix.kappas, axis=1)] = MISSING
-        return matrix
+        return cls(ordered, concepts, binary, listed, source or Source()).mark_empty_cells()
+
+    def mark_empty_cells(self) -> "CognateMatrix":
+        """A matrix in which the cells without any class are missing."""
+        empty = np.repeat(self.cell_sizes == 0, self.kappas, axis=1)
+        return replace(self, binary=np.where(empty, np.uint8(MISSING), self.binary))
 
     def __repr__(self) -> str:
         return (

@@ -8,7 +8,7 @@ from itertools import islice
 
 from cogtree.data.matrix import CognateMatrix, Language, Source, Word
 from cogtree.formats.spelling import find_respellings
-from cogtree.formats.table import SEPARATORS, Row, split_rows
+from cogtree.formats.table import SEPARATORS, Row, join_rows, split_rows
 from cogtree.messages import CogtreeError, count, name_some
 
 # For each role, the header names that fill it, best first.
@@ -123,3 +123,25 @@ def _find_header(text: str, place: str) -> tuple[list[str], dict[str, int], Iter
         f"{place} has no column named {', '.join(_HEADERS[role][0].upper() for role in nearest)}. "
         "A wordlist needs a header row with DOCULECT, CONCEPT and COGID, and one word in each row."
     )
+
+
+def format_lingpy(data: CognateMatrix) -> str:
+    """One row for each word, with the classes numbered from 1 in their order."""
+    classes = ((concept.id, label) for concept in data.concepts for label in concept.classes)
+    numbers = {key: str(number) for number, key in enumerate(classes, 1)}
+    languages = {language.id: language for language in data.languages}
+    rows = [["ID", "DOCULECT", "GLOTTOLOG", "CONCEPT", "FORM", "COGID"]]
+    for word in data.words:
+        language = languages.get(word.language)
+        if language and (number := numbers.get((word.concept, word.cognate_class))):
+            rows.append(
+                [
+                    str(len(rows)),
+                    language.name,
+                    language.glottocode,
+                    word.concept,
+                    word.form,
+                    number,
+                ]
+            )
+    return join_rows(rows, "\t")

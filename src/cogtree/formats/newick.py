@@ -17,6 +17,14 @@ _TOKEN = re.compile(
 )
 
 
+def as_tree(tree: Tree | str) -> Tree:
+    if isinstance(tree, Tree):
+        return tree
+    if "(" not in str(tree):
+        raise CogtreeError(f"{str(tree)!r} is not Newick text. Open a file with cogtree.read_tree.")
+    return parse_newick(str(tree))
+
+
 def parse_newick(text: str, place: str = "the tree") -> Tree:
     """Read one tree. `place` names it in messages."""
     if not re.match(r"(?:\s|\[[^\]]*\])*+\(", text):

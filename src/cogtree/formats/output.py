@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from cogtree.formats.text import read_bytes
 from cogtree.messages import CogtreeError
 
 
@@ -27,7 +28,7 @@ def check_writable(folder: Path, names: Collection[str], replaceable: Collection
         for name in names:
             if os.path.lexists(folder / name) and name not in replaceable:
                 raise CogtreeError(
-                    f"{folder / name} exists, and is not as cogtree wrote it. "
+                    f"{folder / name} exists, and replacing it could lose your work. "
                     "Move it away, or choose another place for the output."
                 )
 
@@ -39,3 +40,11 @@ def write_files(folder: Path, contents: Mapping[str, bytes]) -> None:
             (staging / name).write_bytes(content)
         for name in contents:
             (staging / name).replace(folder / name)
+
+
+def write_new_files(folder: Path, contents: Mapping[str, bytes]) -> None:
+    """Write files that must not exist yet, unless with this very content."""
+    existing = (name for name in contents if (folder / name).is_file())
+    same = [name for name in existing if read_bytes(folder / name) == contents[name]]
+    check_writable(folder, contents, same)
+    write_files(folder, contents)

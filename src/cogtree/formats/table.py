@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from cogtree.messages import CogtreeError
@@ -39,3 +39,11 @@ def split_rows(text: str, separator: str, place: str) -> Iterator[Row]:
         raise CogtreeError(
             f"{place}, line {line}: {error}. Look for a quotation mark that is not closed."
         ) from error
+
+
+def join_rows(rows: Iterable[Sequence[str]], separator: str) -> str:
+    """Delimited text. A space before =, +, - or @ keeps a spreadsheet from running the cell."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerows([" " * cell.startswith(tuple("=+-@")) + cell for cell in row] for row in rows)
+    return text.getvalue()

@@ -2,25 +2,18 @@
 
 import time
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
-
-import numpy as np
 
 from cogtree.data.matrix import CognateMatrix
-from cogtree.formats.newick import parse_newick
+from cogtree.formats.newick import as_tree
 from cogtree.inference.convert import to_arrays
 from cogtree.inference.problem import Problem
 from cogtree.inference.result import Fit
 from cogtree.inference.runner import open_runner
 from cogtree.inference.tips import match_tips
 from cogtree.inference.warm_up import load_kernels
-from cogtree.kernels.layout import Floats
 from cogtree.messages import CogtreeError
 from cogtree.models.names import DEFAULT_MODEL, ModelName
 from cogtree.trees.tree import Tree
-
-if TYPE_CHECKING:
-    from cogtree.models.base import Model
 
 
 def evaluate(
@@ -42,9 +35,7 @@ def evaluate(
     started = time.perf_counter()
     if not isinstance(fixed, Fit | Mapping | None):
         raise CogtreeError("To hold a stored result fixed, open it with cogtree.read_result.")
-    if not isinstance(tree, Tree | None) and "(" not in str(tree):
-        raise CogtreeError(f"{str(tree)!r} is not Newick text. Open a file with cogtree.read_tree.")
-    given = parse_newick(tree) if isinstance(tree, str) else tree
+    given = None if tree is None else as_tree(tree)
     earlier = fixed if isinstance(fixed, Fit) else None
     problem = Problem.pose(data, _choose_model(model, kappa, earlier))
     trees = [each for each in (earlier and earlier.tree, given) if each]
@@ -62,8 +53,8 @@ def evaluate(
         problem.require_variation()
     elif any(length is None or length < 0 for length in shape.lengths[1:]):
         raise CogtreeError("To hold a tree fixed, every branch needs a length of zero or more.")
-    with open_runner(threads, progress) as runner:
-        started += load_kernels(problem, searching=False)
+    started += load_kernels(problem, searching=False)
+    with open_runner(threads, progress, problem.estimate_bytes()) as runner:
         from cogtree.inference.candidate import NO_FIT, Candidate, refit
         from cogtree.inference.search import fit_topology
 
@@ -72,7 +63,7 @@ def evaluate(
         if fixed is None:
             best = fit_topology(bound, back, lengths, runner)
         else:
-            held = _locate(bound, fixed.parameters if isinstance(fixed, Fit) else fixed)
+            held = bound.locate_within_bounds(fixed.parameters if isinstance(fixed, Fit) else fixed)
             best = refit(bound, Candidate(back, lengths, held), NO_FIT, runner.stop)
     return problem.describe(bound, best, {"fixed": fixed is not None}, started)
 
@@ -88,17 +79,3 @@ def _choose_model(model: str | None, kappa: int | None, earlier: Fit | None) -> 
             "Leave out the model and kappa to use it."
         )
     return name
-
-
-def _locate(model: "Model", estimates: Mapping[str, float]) -> Floats:
-    try:
-        with np.errstate(all="ignore"):
-            coordinates = model.locate(estimates)
-    except KeyError as error:
-        raise CogtreeError(f"The fixed parameters lack {error}.") from error
-    lower, upper = model.coordinates.bounds
-    inside = (lower - 1e-6 <= coordinates) & (coordinates <= upper + 1e-6)
-    if not inside.all():
-        name = model.name_coordinates()[inside.argmin()]
-        raise CogtreeError(f"{name} lies outside the range that the model allows (docs/models.md).")
-    return coordinates

@@ -35,8 +35,8 @@ def infer(
     problem = Problem.pose(data, ModelName.parse(model, kappa))
     problem.require_variation()
     problem.require_overlap()
-    with open_runner(threads, progress) as runner:
-        started += load_kernels(problem, searching=True)
+    started += load_kernels(problem, searching=True)
+    with open_runner(threads, progress, problem.estimate_bytes()) as runner:
         from cogtree.inference.search import search
 
         bound = problem.name.bind(problem.data)

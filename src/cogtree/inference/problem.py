@@ -12,6 +12,7 @@ from cogtree.data.patterns import order_languages
 from cogtree.inference.convert import to_tree
 from cogtree.inference.remarks import remark_on_data, remark_on_tree
 from cogtree.inference.result import Fit
+from cogtree.kernels.layout import count_rows
 from cogtree.messages import CogtreeError, count, name_some, notices
 from cogtree.models.names import ModelName
 
@@ -32,8 +33,6 @@ class Problem:
 
     @classmethod
     def pose(cls, data: CognateMatrix, name: ModelName) -> "Problem":
-        if not isinstance(data, CognateMatrix):
-            raise CogtreeError("The data must be a CognateMatrix. Open a file with cogtree.read.")
         data = name.select(data)
         has_data = (data.binary != MISSING).any(axis=1)
         left_out = tuple(data.languages[row].name for row in np.flatnonzero(~has_data))
@@ -49,6 +48,10 @@ class Problem:
     @property
     def tip_names(self) -> list[str]:
         return [language.name for language in self.data.languages]
+
+    def estimate_bytes(self) -> int:
+        """The memory that one task needs."""
+        return 8 * count_rows(len(self.data.languages)) * self.name.count_numbers(self.data)
 
     def require_variation(self) -> None:
         binary = self.data.binary
@@ -78,7 +81,10 @@ class Problem:
         tree = to_tree(best.back, best.lengths, self.tip_names)
         bounded = (abs(model.coordinates.bounds - best.coordinates) < 1e-3).any(axis=0)
         names = model.name_coordinates()
-        remarks = (*remark_on_data(self.data, self.left_out), *remark_on_tree(tree))
+        remarks = (
+            *remark_on_data(self.data, self.left_out),
+            *(f"{self.name}: {each}" for each in remark_on_tree(tree)),
+        )
         for remark in remarks:
             notices.warning("%s", remark)
         return Fit(
@@ -97,6 +103,6 @@ class Problem:
             languages_left_out=self.left_out,
             remarks=remarks,
             options={"model": str(self.name), "kappa": self.name.kappa, **options},
-            input={"name": self.data.source.name, "sha256": self.data.source.sha256},
+            input=self.data.source.identify(),
             search_seconds=time.perf_counter() - started,
         )

@@ -44,17 +44,25 @@ class Fit:
     def aic(self) -> float:
         return 2 * (self.free_parameters - self.log_likelihood)
 
+    @property
+    def aicc(self) -> float | None:
+        """AIC corrected for a small sample. It needs two more columns than parameters."""
+        parameters, spare = self.free_parameters, self.columns - self.free_parameters - 1
+        return self.aic + 2 * parameters * (parameters + 1) / spare if spare > 0 else None
+
+    @property
+    def bic(self) -> float:
+        return self.free_parameters * math.log(self.columns) - 2 * self.log_likelihood
+
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints and `result.json` holds."""
         stored = {each.name: getattr(self, each.name) for each in fields(self)}
-        return {
-            "format_version": FORMAT_VERSION,
-            "version": __version__,
-            **stored,
-            "tree": self.tree.newick(),
-            "aic": self.aic,
-            "seed": self.options.get("seed"),
-        }
+        criteria = {"aic": self.aic, "aicc": self.aicc, "bic": self.bic}
+        return stamp(stored | criteria | {"tree": str(self.tree), "seed": self.options.get("seed")})
+
+
+def stamp(result: Mapping[str, Any]) -> dict[str, Any]:
+    return {"format_version": FORMAT_VERSION, "version": __version__, **result}
 
 
 def read_result(path: FilePath) -> Fit:

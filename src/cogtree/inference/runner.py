@@ -1,6 +1,7 @@
 """Running independent tasks on several cores, with a progress bar and a way to stop."""
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, Executor, Future, ThreadPoolExecutor, wait
@@ -9,9 +10,10 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import numpy as np
+import psutil
 
 from cogtree.kernels.layout import Integers
-from cogtree.messages import require_at_least
+from cogtree.messages import CogtreeError, require_at_least
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -46,14 +48,25 @@ class Runner:
         """Run one task off the calling thread, which stays free to take an interrupt."""
         return self.map(label, lambda _: task(), [None])[0]
 
+    def within_task(self) -> "Runner":
+        """For work that is itself one of this runner's tasks."""
+        return Runner(stop=self.stop)
+
 
 @contextmanager
-def open_runner(threads: int | None, progress: bool) -> Iterator[Runner]:
-    """A runner on `threads` threads, or on all cores."""
+def open_runner(threads: int | None, progress: bool, task_bytes: int) -> Iterator[Runner]:
+    """A runner on `threads` threads, or on all cores, or on as many as the memory allows."""
     threads = _count_cores() if threads is None else threads
     require_at_least(1, threads, "number of threads")
-    executor = ThreadPoolExecutor(threads)
-    runner = Runner(executor, progress)
+    free = psutil.virtual_memory().available
+    if task_bytes > free:
+        raise CogtreeError(
+            f"This model needs {task_bytes / 1e9:,.1f} GB of memory on these data, and "
+            f"{free / 1e9:,.1f} GB is free. Use BIN, which needs least, or a model without +G, "
+            "or fewer languages."
+        )
+    executor = ThreadPoolExecutor(min(threads, free // task_bytes))
+    runner = Runner(executor, progress and sys.stderr.isatty())
     try:
         yield runner
     finally:
@@ -73,9 +86,7 @@ def _show_progress(label: str, futures: list[Future[Any]]) -> None:
 
     console = Console(stderr=True)
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
+    with Progress(*columns, console=console, transient=True) as bar:
         task = bar.add_task(label, total=len(futures))
         while waiting := wait(futures, _SECONDS_BETWEEN_UPDATES).not_done:
             bar.update(task, completed=len(futures) - len(waiting))

@@ -2,7 +2,7 @@
 
 from numba import types
 
-from cogtree.kernels.jit import inner
+from cogtree.kernels.jit import entry
 from cogtree.kernels.layout import Floats
 from cogtree.kernels.native import link_routine
 
@@ -16,7 +16,7 @@ _incomplete_gamma, _inverse_incomplete_gamma = (
 )
 
 
-@inner
+@entry
 def fill_gamma_rates(rates: Floats, categories: int, shape: float, mean: float) -> None:
     """Set the mean rates of equally likely categories of a gamma distribution."""
     mass_below = 0.0

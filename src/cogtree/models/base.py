@@ -5,11 +5,14 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import DTypeLike
 
 from cogtree.data.matrix import CognateMatrix
 from cogtree.kernels.layout import Floats, Integers
 from cogtree.kernels.primitives import Family
+from cogtree.messages import CogtreeError
+from cogtree.models.process import Process
 
 
 class Coordinates(NamedTuple):
@@ -46,6 +49,30 @@ class Model(ABC):
     @abstractmethod
     def name_coordinates(self) -> list[str]:
         """For each coordinate, the estimate that is on a bound when it is."""
+
+    @abstractmethod
+    def suggest_parameters(self, random: Generator) -> dict[str, float]:
+        """Values like those of real wordlists, to simulate with."""
+
+    @abstractmethod
+    def make_process(self, coordinates: Floats, random: Generator) -> Process:
+        """The model run forwards, for concepts of the same sizes as the data's."""
+
+    def locate_within_bounds(self, estimates: Mapping[str, float]) -> Floats:
+        """`locate`, for values that come from a user."""
+        try:
+            with np.errstate(all="ignore"):
+                coordinates = self.locate(estimates)
+        except KeyError as error:
+            raise CogtreeError(f"The parameters lack {error}.") from error
+        lower, upper = self.coordinates.bounds
+        inside = (lower - 1e-6 <= coordinates) & (coordinates <= upper + 1e-6)
+        if not inside.all():
+            name = self.name_coordinates()[inside.argmin()]
+            raise CogtreeError(
+                f"{name} lies outside the range that the model allows (docs/models.md)."
+            )
+        return coordinates
 
     def count_parameters(self) -> int:
         """The number that the data can identify."""

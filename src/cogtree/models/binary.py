@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import DTypeLike
 
 from cogtree.data.matrix import ABSENT, MISSING, PRESENT, CognateMatrix
@@ -14,9 +15,9 @@ from cogtree.kernels.layout import Floats, pad_sites
 from cogtree.kernels.plain_binary import make_plain_binary
 from cogtree.kernels.primitives import Family
 from cogtree.models.base import Coordinates, Model
+from cogtree.models.process import MatrixProcess, Process
+from cogtree.models.rates import ALPHA_BOUNDS, GAMMA_CATEGORIES, category_rates
 
-GAMMA_CATEGORIES = 4
-ALPHA_BOUNDS = (0.02, 1000.0)
 _MAX_ODDS = 1e4
 
 _SIGNS = np.array([-1, 1, 0], np.int8)
@@ -89,3 +90,14 @@ class Binary(Model):
 
     def name_coordinates(self) -> list[str]:
         return ["pi_1", "alpha"][: 1 + self._gamma]
+
+    def suggest_parameters(self, random: Generator) -> dict[str, float]:
+        return {"pi_1": 0.25, "alpha": 1.0} if self._gamma else {"pi_1": 0.25}
+
+    def make_process(self, coordinates: Floats, random: Generator) -> Process:
+        estimates = self.name_estimates(coordinates)
+        frequencies = np.array([estimates["pi_0"], estimates["pi_1"]])
+        generator = np.array([[-0.5, 0.5], [0.5, -0.5]]) / frequencies[:, np.newaxis]
+        shape = len(self.data.concepts), self.data.kappas[0]
+        speeds = random.choice(category_rates(estimates.get("alpha")), shape)
+        return MatrixProcess(frequencies, generator, np.array([[False], [True]]), speeds)

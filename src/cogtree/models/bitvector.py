@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import DTypeLike
 
 import cogtree.kernels.spectral_gradient  # noqa: F401 (gives the spectral family its gradient)
@@ -16,6 +17,7 @@ from cogtree.kernels.primitives import Family
 from cogtree.kernels.spectral import make_spectral
 from cogtree.models.base import Coordinates, Model
 from cogtree.models.exact import exact_log_likelihood
+from cogtree.models.process import MatrixProcess, Process
 from cogtree.models.tying import Tying
 
 # Each start makes larger cells this much rarer than observed, and rates this much faster.
@@ -99,3 +101,19 @@ class Bitvector(Model):
 
     def name_coordinates(self) -> list[str]:
         return self._tying.names
+
+    def suggest_parameters(self, random: Generator) -> dict[str, float]:
+        """Each further synonym is ten times rarer. GTR's rates are drawn at random."""
+        coordinates = random.normal(size=len(self._tying.names)) * (self._base == "GTR")
+        for state, index in zip(
+            name_states(self._kappa), self._tying.ties.frequencies, strict=True
+        ):
+            if index >= 0:
+                coordinates[index] = np.log(0.1) * (state.count("1") - 1)
+        return self.name_estimates(coordinates) | (
+            {"lambda_0": 0.1} if self._base == "COGs" else {}
+        )
+
+    def make_process(self, coordinates: Floats, random: Generator) -> Process:
+        bits = np.array([list(state) for state in name_states(self._kappa)]) == "1"
+        return MatrixProcess(*self._tying.build(coordinates), bits, np.ones((self.columns, 1)))

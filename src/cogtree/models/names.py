@@ -1,5 +1,6 @@
 """Model names, and the model that each stands for."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from cogtree.data.bitvector import describe_subsets, take_subset
@@ -34,11 +35,28 @@ class ModelName(NamedTuple):
     def __str__(self) -> str:
         return self.base + "+G" * self.gamma + "+ASC" * self.ascertained
 
+    @property
+    def needs_subset(self) -> bool:
+        return self.base != "BIN"
+
+    @property
+    def reads_pairs(self) -> bool:
+        """Whether this is a whole-dataset model, whose cells hold at most two classes."""
+        return self.base.startswith("COG") and self.kappa is None
+
+    def count_numbers(self, data: CognateMatrix) -> int:
+        """About how many numbers one partial likelihood holds, at most."""
+        if self.base == "BIN":
+            return int(data.kappas.sum()) * (8 if self.gamma else 1 + self.ascertained)
+        return int((2**data.kappas).sum())
+
     def select(self, data: CognateMatrix) -> CognateMatrix:
         """The concepts that this model takes."""
+        if not isinstance(data, CognateMatrix):
+            raise CogtreeError("The data must be a CognateMatrix. Open a file with cogtree.read.")
         if self.kappa is not None:
             return take_subset(data, self.kappa)
-        if self.base != "BIN":
+        if self.needs_subset:
             raise CogtreeError(
                 f"{self} takes only concepts with one number of classes, so it needs --kappa. "
                 + describe_subsets(data)
@@ -54,3 +72,15 @@ class ModelName(NamedTuple):
         from cogtree.models.bitvector import Bitvector
 
         return Bitvector(data, self.base)
+
+
+def parse_models(
+    models: str | Sequence[str] | None, kappa: int | None, data: CognateMatrix
+) -> list[ModelName]:
+    """The models asked for, or the usual ones. Any that does not suit `data` is refused now."""
+    models = models or ("BIN,MK,GTR,COGs,COG" if kappa else "BIN,BIN+G")
+    listed = models.strip(", ").split(",") if isinstance(models, str) else models
+    names = list(dict.fromkeys(ModelName.parse(text, kappa) for text in listed))
+    for name in names:
+        name.select(data)
+    return names

@@ -2,23 +2,38 @@
 
 from cogtree.inference.result import Fit
 
-_MEANINGS = {
+_MOST_ESTIMATES = 12
+_BINARY_MEANINGS = {
     "pi_0": "share of the classes that a language lacks",
     "pi_1": "share of the classes that a language has",
+}
+_MEANINGS = {
     "alpha": "the smaller, the more uneven the rates of change",
+    "lambda_0": "rate of changes in several classes at once",
+    "lambda_plus": "rate of gaining or losing one class",
+    **{f"pi_{size}": f"frequency of each state of size {size}" for size in range(1, 7)},
+    **{f"lambda_{size}": f"rate between sizes {size} and {size + 1}" for size in range(1, 6)},
 }
 
 
 def list_facts(fit: Fit) -> list[tuple[str, str, str]]:
     """Rows of name, value and meaning."""
+    subset = f"on the {fit.concepts} concepts that have {fit.kappa} classes" if fit.kappa else ""
     facts = [
-        ("Model", fit.model, ""),
+        ("Model", fit.model, subset),
         ("Log-likelihood", f"{fit.log_likelihood:.3f}", "higher is better"),
         ("Free parameters", str(fit.free_parameters), "including branch lengths"),
         ("AIC", f"{fit.aic:.3f}", "lower is better, on the same data"),
     ]
+    if "states" in fit.details:
+        unseen = f"{fit.details['states_never_observed']} of {fit.details['states']}"
+        facts.append(("States never observed", unseen, ""))
+    if len(fit.parameters) > _MOST_ESTIMATES:
+        bounded = f"{len(fit.on_bound)} on a bound; the JSON result lists them all"
+        return [*facts, ("Estimates", str(len(fit.parameters)), bounded)]
+    meanings = _MEANINGS | (_BINARY_MEANINGS if fit.encoding == "binary" else {})
     for name, value in fit.parameters.items():
-        meaning = _MEANINGS.get(name, "")
+        meaning = meanings.get(name, "")
         if name in fit.on_bound:
             even = name == "alpha" and value > 1
             meaning = "on its bound" + (": the rates are even" if even else f"; {meaning}")

@@ -1,0 +1,161 @@
+"""Wordlists evolved on a known tree."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.random import Generator
+
+from cogtree.data.bitvector import KAPPAS, count_kappas
+from cogtree.data.matrix import Cells, CognateMatrix, Concept, Language, Source, Word
+from cogtree.formats.lingpy import format_lingpy
+from cogtree.formats.newick import as_tree
+from cogtree.formats.output import write_new_files
+from cogtree.formats.text import FilePath
+from cogtree.kernels.layout import MAX_LENGTH
+from cogtree.messages import CogtreeError, count, name_some, notices, require_at_least
+from cogtree.models.names import ModelName
+from cogtree.trees.random import draw_tree
+from cogtree.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from cogtree.models.process import Process
+
+# With fewer columns to a concept, BIN leaves many cells empty, which a wordlist cannot record.
+_BINARY_CLASSES = 20
+_WHOLE_CLASSES = 8
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """`data` is what a linguist would collect. `complete` also lists the classes that died out."""
+
+    data: CognateMatrix
+    complete: CognateMatrix
+    tree: Tree
+    model: str
+    parameters: Mapping[str, float]
+
+    def write(self, path: FilePath) -> Path:
+        """Write the wordlist, and the true tree beside it. Returns the tree's path."""
+        wordlist = Path(path)
+        tree = wordlist.parent / f"{wordlist.stem}.true.nwk"
+        values = " ".join(f"{name}={value:.6g}" for name, value in self.parameters.items())
+        text = f"# Simulated by cogtree under {self.model} {values}\n{format_lingpy(self.data)}"
+        write_new_files(
+            wordlist.parent, {wordlist.name: text.encode(), tree.name: f"{self.tree}\n".encode()}
+        )
+        return tree
+
+
+def simulate(
+    model: str = "BIN",
+    *,
+    kappa: int | None = None,
+    tree: Tree | str | None = None,
+    languages: int = 20,
+    branch_length: float = 0.1,
+    concepts: int = 200,
+    classes: int | None = None,
+    parameters: Mapping[str, float] | None = None,
+    missing: float = 0.0,
+    borrowing: float = 0.0,
+    seed: int = 1,
+) -> Simulation:
+    """Evolve a wordlist down `tree`, or down a random one with that mean `branch_length`.
+
+    `parameters` replace the model's typical ones, by name. `missing` is the share of cells to
+    empty, and `borrowing` the number of loans per concept and unit of branch length.
+    """
+    name = ModelName.parse(model, kappa)
+    require_at_least(0, seed, "seed")
+    require_at_least(1, concepts, "number of concepts")
+    if not (0 <= missing < 1 and 0 <= borrowing < math.inf):
+        raise CogtreeError("The missing share must be from 0 to below 1, and borrowing 0 or more.")
+    random = np.random.default_rng(seed)
+    true_tree = _choose_tree(tree, languages, branch_length, random)
+    blank = _make_blank(true_tree, _choose_kappas(name, classes, concepts, random))
+    bound = name.bind(blank.take_languages(np.arange(1)))
+    typical = bound.suggest_parameters(random)
+    if unknown := sorted(set(parameters or {}) - typical.keys()):
+        raise CogtreeError(
+            f"{name} has no parameter {unknown[0]}. It has: {name_some(typical) or 'none'}."
+        )
+    coordinates = bound.locate_within_bounds({**typical, **(parameters or {})})
+    rows = _evolve(bound.make_process(coordinates, random), true_tree, borrowing, random)
+    rows *= (random.random((len(rows), concepts)) >= missing).repeat(blank.kappas, axis=1)
+    complete = _fill(blank, rows)
+    data = CognateMatrix.from_words(complete.words, languages=blank.languages, source=blank.source)
+    if kappa and (fewer := concepts - count_kappas(data).get(kappa, 0)):
+        notices.warning(
+            "%s fewer than %d classes in the wordlist. Longer branches show more.",
+            count(fewer, "concept shows", "concepts show"),
+            kappa,
+        )
+    return Simulation(data, complete, true_tree, str(name), bound.name_estimates(coordinates))
+
+
+def _choose_tree(
+    tree: Tree | str | None, languages: int, branch_length: float, random: Generator
+) -> Tree:
+    if tree is None:
+        require_at_least(2, languages, "number of languages")
+        if not 0 < branch_length <= 10:
+            raise CogtreeError("The mean branch length must be above 0 and at most 10.")
+        return draw_tree(languages, branch_length, random)
+    given = as_tree(tree)
+    if any(length is None or not 0 <= length <= MAX_LENGTH for length in given.lengths[1:]):
+        raise CogtreeError("To simulate on a tree, every branch needs a length from 0 to 100.")
+    return given
+
+
+def _choose_kappas(
+    name: ModelName, classes: int | None, concepts: int, random: Generator
+) -> list[int]:
+    if name.kappa in KAPPAS and classes is None:
+        return [name.kappa or 0] * concepts
+    if name.kappa is not None or name.needs_subset:
+        raise CogtreeError(
+            f"To simulate a subset under {name}, give --kappa (2 to 6), without --classes."
+        )
+    most = (
+        (_BINARY_CLASSES if name.base == "BIN" else _WHOLE_CLASSES) if classes is None else classes
+    )
+    require_at_least(2, most, "number of classes")
+    return list(random.integers(most if name.base == "BIN" else 2, most + 1, concepts))
+
+
+def _make_blank(tree: Tree, kappas: list[int]) -> CognateMatrix:
+    keys = (f"concept_{number:0{len(str(len(kappas)))}}" for number in range(1, len(kappas) + 1))
+    labels = iter(range(1, sum(kappas) + 1))
+    concepts = tuple(
+        Concept(key, key, tuple(str(next(labels)) for _ in range(kappa)))
+        for key, kappa in zip(keys, kappas, strict=True)
+    )
+    languages = tuple(Language(name, name) for name in tree.tip_names)
+    cells = np.zeros((len(languages), sum(kappas)), np.uint8)
+    return CognateMatrix(languages, concepts, cells, source=Source("the simulated wordlist"))
+
+
+def _evolve(process: "Process", tree: Tree, borrowing: float, random: Generator) -> Cells:
+    """Finish the branches in order of depth. A loan copies a cell from another living lineage."""
+    root = process.draw(random)
+    living = dict.fromkeys(tree.children[0], root)
+    for node in sorted(range(1, len(tree.parents)), key=tree.depths.__getitem__):
+        length = tree.lengths[node] or 0.0
+        states = process.evolve(living.pop(node), length, random)
+        donors = list(living.values())
+        loans = random.random(len(states)) < -math.expm1(-borrowing * length)
+        for concept in np.flatnonzero(loans) if donors else ():
+            states[concept] = donors[random.integers(len(donors))][concept]
+        living |= dict.fromkeys(tree.children[node] or [node], states)
+    return np.array([process.show(living[tip]) for tip in tree.tips], np.uint8)
+
+
+def _fill(blank: CognateMatrix, rows: Cells) -> CognateMatrix:
+    columns = [(concept.id, label) for concept in blank.concepts for label in concept.classes]
+    words = [Word(blank.languages[row].id, *columns[column]) for row, column in np.argwhere(rows)]
+    return replace(blank, binary=rows, words=words).mark_empty_cells()

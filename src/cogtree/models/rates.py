@@ -1,0 +1,16 @@
+"""Rate variation (+G): equally likely gamma categories, at their mean rates."""
+
+import numpy as np
+
+from cogtree.kernels.gamma import fill_gamma_rates
+from cogtree.kernels.layout import Floats
+
+GAMMA_CATEGORIES = 4
+ALPHA_BOUNDS = (0.02, 1000.0)
+
+
+def category_rates(alpha: float | None) -> Floats:
+    """Without `alpha`, a single category."""
+    rates = np.empty(1 if alpha is None else GAMMA_CATEGORIES)
+    fill_gamma_rates(rates, len(rates), alpha or 1.0, 1.0)
+    return rates
