@@ -1,5 +1,7 @@
 """Slow, plain likelihoods: full transition matrices and textbook pruning, in logarithms."""
 
+from itertools import combinations
+
 import numpy as np
 from scipy import integrate, stats
 from scipy.special import logsumexp
@@ -140,3 +142,41 @@ def bitvector_log_likelihood(data, tree, model, kappa, parameters):
         for name in tree.tip_names
     }
     return site_log_likelihoods(tree, tips, *paper_model(model, kappa, parameters)).sum()
+
+
+def whole_model(kappa, rho0, gamma, delta, f=0.0):
+    """The states, the dense rate matrix and the frequencies of one concept."""
+    states = [frozenset(each) for size in (1, 2) for each in combinations(range(kappa), size)]
+    speed, odds = (kappa - 1) ** gamma, rho0 * (kappa - 1) ** delta
+    gain = 2 * speed * (1 - f)
+
+    def rate(source, target):
+        if len(source) == 2:
+            return gain / (2 * odds) if target < source else 0
+        if len(target) == 2:
+            return gain / (kappa - 1) if source < target else 0
+        return speed * f / (kappa - 1) if source != target else 0
+
+    generator = np.array([[rate(source, target) for target in states] for source in states])
+    generator -= np.diag(generator.sum(axis=1))
+    shares = [1 / kappa if len(state) == 1 else odds / (len(states) - kappa) for state in states]
+    return states, generator, np.array(shares) / (1 + odds)
+
+
+def whole_log_likelihood(data, tree, alpha=None, **parameters):
+    total, rates = 0.0, gamma_rates(alpha)
+    for classes, cells in cells_of(data):
+        if len(classes) < 2:
+            continue
+        states, generator, frequencies = whole_model(len(classes), **parameters)
+
+        def allows(cell, state, classes=classes):
+            named = {classes[each] for each in state}
+            return not cell or named == cell or (len(named) == 2 and named < cell)
+
+        tips = {
+            name: np.array([[allows(cells[name], state) for state in states]], float)
+            for name in tree.tip_names
+        }
+        total += site_log_likelihoods(tree, tips, generator, frequencies, rates)[0]
+    return total

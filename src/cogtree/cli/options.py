@@ -10,7 +10,7 @@ import cogtree
 
 DataPath = Annotated[Path | None, Parameter(name="DATA", help="The wordlist.")]
 ModelOption = Annotated[
-    str, Parameter(help="BIN (with +G, +ASC or both); with --kappa also MK, GTR, COGs or COG.")
+    str, Parameter(help="BIN (+G, +ASC), COG or COGs (+G); with --kappa, also MK or GTR.")
 ]
 Kappa = Annotated[
     int | None, Parameter(help="Use only the concepts with this many classes, 2 to 6.")

@@ -12,6 +12,10 @@ def group_columns(cells: Cells) -> tuple[Indices, Indices]:
     return first, kinds
 
 
+def sort_columns(cells: Cells) -> Cells:
+    return cells[:, np.argsort(_as_keys(cells.T))]
+
+
 def order_languages(data: CognateMatrix) -> Indices:
     """Sort the languages by a fingerprint of their data.
 

@@ -30,10 +30,11 @@ class Problem:
     name: ModelName
     data: CognateMatrix
     left_out: tuple[str, ...]
+    concepts_left_out: int
 
     @classmethod
     def pose(cls, data: CognateMatrix, name: ModelName) -> "Problem":
-        data = name.select(data)
+        all_concepts, data = len(data.concepts), name.select(data)
         has_data = (data.binary != MISSING).any(axis=1)
         left_out = tuple(data.languages[row].name for row in np.flatnonzero(~has_data))
         kept = data.take_languages(np.flatnonzero(has_data))
@@ -43,7 +44,12 @@ class Problem:
                 f"{'has' if len(kept.languages) == 1 else 'have'} data. "
                 "A tree needs at least four, since three can be joined in only one way."
             )
-        return cls(name, kept.take_languages(order_languages(kept)), left_out)
+        return cls(
+            name,
+            kept.take_languages(order_languages(kept)),
+            left_out,
+            all_concepts - len(data.concepts),
+        )
 
     @property
     def tip_names(self) -> list[str]:
@@ -91,7 +97,7 @@ class Problem:
             model=str(self.name),
             kappa=self.name.kappa,
             encoding=model.encoding,
-            details=model.describe_data(),
+            details=model.describe(best.back, best.lengths, best.coordinates),
             log_likelihood=best.log_likelihood,
             free_parameters=model.count_parameters() + len(tree.parents) - 1,
             parameters=model.name_estimates(best.coordinates),
@@ -101,6 +107,7 @@ class Problem:
             concepts=len(self.data.concepts),
             columns=model.columns,
             languages_left_out=self.left_out,
+            concepts_left_out=self.concepts_left_out,
             remarks=remarks,
             options={"model": str(self.name), "kappa": self.name.kappa, **options},
             input=self.data.source.identify(),

@@ -35,6 +35,7 @@ class Fit:
     columns: int
     details: Mapping[str, Any]  # how the model saw the data
     languages_left_out: tuple[str, ...]
+    concepts_left_out: int  # outside the subset, or with one class under whole-dataset COG
     remarks: tuple[str, ...]  # cautions about the data and the tree
     search_seconds: float  # from data in memory to result, without loading the kernels
     options: Mapping[str, Any]

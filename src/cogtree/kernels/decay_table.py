@@ -6,7 +6,7 @@ which multiplies expm1(-rate * length). Counting from length zero keeps short br
 
 from cogtree.kernels.jit import inlined
 from cogtree.kernels.lane_math import expm1, log
-from cogtree.kernels.lanes import at_least, load, store, total, width, zeros
+from cogtree.kernels.lanes import Lanes, at_least, load, store, total, width, zeros
 from cogtree.kernels.layout import Floats
 
 # Keeps ratios of likelihoods finite in single precision.
@@ -56,9 +56,19 @@ def table_derivatives(
             likelihood += coefficient * changes[0, term]
             first += coefficient * changes[1, term]
             second += coefficient * changes[2, term]
-        weight = load(weights, site)
-        inverse = 1 / at_least(likelihood, LIKELIHOOD_FLOOR)
-        site_slope = first * inverse
-        slope += weight * site_slope
-        curvature += weight * second * inverse - weight * site_slope * site_slope
+        slope, curvature = add_site_derivatives(
+            slope, curvature, load(weights, site), (likelihood, first, second)
+        )
     return total(slope), total(curvature)
+
+
+@inlined
+def add_site_derivatives(
+    slope: Lanes, curvature: Lanes, weight: Lanes, expansion: tuple[Lanes, Lanes, Lanes]
+) -> tuple[Lanes, Lanes]:
+    """Add the derivatives of a logarithm, given the likelihood and its own first two."""
+    likelihood, first, second = expansion
+    inverse = 1 / at_least(likelihood, LIKELIHOOD_FLOOR)
+    site_slope = first * inverse
+    site_curvature = weight * second * inverse - weight * site_slope * site_slope
+    return slope + weight * site_slope, curvature + site_curvature

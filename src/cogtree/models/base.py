@@ -78,8 +78,8 @@ class Model(ABC):
         """The number that the data can identify."""
         return len(self.name_coordinates())
 
-    def describe_data(self) -> dict[str, Any]:
-        """Counts that a result reports about how the model saw the data."""
+    def describe(self, back: Integers, lengths: Floats, coordinates: Floats) -> dict[str, Any]:
+        """What a result adds for this model: how it saw the data, and what its estimates mean."""
         return {}
 
     def correct_score(

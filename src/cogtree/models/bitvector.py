@@ -16,7 +16,7 @@ from cogtree.kernels.layout import Floats, Integers, pad_sites
 from cogtree.kernels.primitives import Family
 from cogtree.kernels.spectral import make_spectral
 from cogtree.models.base import Coordinates, Model
-from cogtree.models.exact import exact_log_likelihood
+from cogtree.models.exact import score_sites
 from cogtree.models.process import MatrixProcess, Process
 from cogtree.models.tying import Tying
 
@@ -81,14 +81,14 @@ class Bitvector(Model):
         if self._base == "MK":
             return score
         tips = self._allowed[self._patterns]
-        return exact_log_likelihood(
-            back, lengths, tips, self._weights, *self._tying.build(coordinates)
+        return float(
+            self._weights @ score_sites(back, lengths, tips, *self._tying.build(coordinates))
         )
 
     def count_parameters(self) -> int:
         return self._tying.identifiable
 
-    def describe_data(self) -> dict[str, Any]:
+    def describe(self, back: Integers, lengths: Floats, coordinates: Floats) -> dict[str, Any]:
         names = name_states(self._kappa)
         unseen = [names[state] for state in np.flatnonzero(self._counts == 0)]
         return {"states": self._states, "states_never_observed": len(unseen), "unobserved": unseen}

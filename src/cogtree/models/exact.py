@@ -1,6 +1,10 @@
-"""A log-likelihood that keeps its digits where a change needs several steps on a short branch."""
+"""Log-likelihoods that keep their digits where a change needs several steps on a short branch.
+
+Nothing here is subtracted, so nothing cancels. It is too slow for a search.
+"""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -10,15 +14,18 @@ _SERIES_TERMS = 16
 _LONGEST_STEP = 0.1
 
 
-def exact_log_likelihood(
+def score_sites(
     back: Integers,
     lengths: Floats,
     tips: Floats,
-    weights: Floats,
     frequencies: Floats,
     generator: Floats,
-) -> float:
-    """`tips` has shape (tips, sites, states)."""
+    evolve: Callable[[Floats, Floats], Floats] = lambda partial, matrix: partial @ matrix.T,
+) -> Floats:
+    """Each site's log-likelihood. `tips` has shape (tips, sites, states).
+
+    `evolve` takes a partial up a branch, given exp(`generator` × length).
+    """
     below = [int(back[0])]
     for slot in below:
         if slot // 4 >= len(tips):
@@ -26,25 +33,25 @@ def exact_log_likelihood(
             below.extend(int(back[side]) for side in range(node, node + 3) if side != slot)
     matrices = _transition_matrices(generator, lengths[below])
     partials = dict(enumerate(tips))
-    log_scale = np.zeros(len(weights))
+    log_scale = np.zeros(tips.shape[1])
     for slot, matrix in zip(reversed(below), matrices[::-1], strict=True):
         parent = back[slot] // 4
-        joined = partials.get(parent, 1.0) * (partials.pop(slot // 4) @ matrix.T)
-        scale = joined @ frequencies
+        joined = partials.get(parent, 1.0) * evolve(partials.pop(slot // 4), matrix)
+        scale = np.maximum(joined @ frequencies, np.finfo(float).tiny)
         partials[parent] = joined / scale[:, np.newaxis]
         log_scale += np.log(scale)
-    return float(weights @ log_scale)
+    return log_scale
 
 
 def _transition_matrices(generator: Floats, lengths: Floats) -> Floats:
-    """By uniformisation and squaring. No term is negative, so nothing cancels."""
+    """By uniformisation and squaring."""
     speed = -generator.diagonal().min()
-    squarings = max(0, math.ceil(math.log2(speed * lengths.max() / _LONGEST_STEP)))
+    squarings = math.ceil(math.log2(max(speed * lengths.max() / _LONGEST_STEP, 1)))
     jump = np.eye(len(generator)) + generator / speed
     terms = [np.eye(len(generator))]
     for order in range(1, _SERIES_TERMS):
         terms.append(terms[-1] @ jump / order)
-    jumps = speed * lengths / 2**squarings
+    jumps = speed * lengths / 2.0**squarings
     matrices = np.tensordot(jumps[:, np.newaxis] ** np.arange(_SERIES_TERMS), terms, axes=1)
     for step in range(squarings + 1):
         matrices = matrices @ matrices if step else matrices

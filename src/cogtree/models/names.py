@@ -25,10 +25,12 @@ class ModelName(NamedTuple):
     def parse(cls, text: str, kappa: int | None = None) -> "ModelName":
         base, *suffixes = (part.strip() for part in text.upper().split("+"))
         allowed = {"G", "G4", "ASC"} if base == "BIN" else set()
+        if base.startswith("COG") and kappa is None:
+            allowed = {"G", "G4"}
         if base not in _BASES or set(suffixes) - allowed:
             raise CogtreeError(
-                f"There is no model {text!r}. Choose BIN (with +G, +ASC or both), "
-                "or, with --kappa, one of MK, GTR, COGs and COG."
+                f"There is no model {text!r}. Choose BIN (with +G, +ASC or both), COG or COGs "
+                "(with or without +G), or, with --kappa, plain MK, GTR, COGs or COG."
             )
         return cls(_BASES[base], bool({"G", "G4"} & set(suffixes)), "ASC" in suffixes, kappa)
 
@@ -37,7 +39,7 @@ class ModelName(NamedTuple):
 
     @property
     def needs_subset(self) -> bool:
-        return self.base != "BIN"
+        return self.base in ("MK", "GTR")
 
     @property
     def reads_pairs(self) -> bool:
@@ -48,6 +50,9 @@ class ModelName(NamedTuple):
         """About how many numbers one partial likelihood holds, at most."""
         if self.base == "BIN":
             return int(data.kappas.sum()) * (8 if self.gamma else 1 + self.ascertained)
+        if self.reads_pairs:
+            # Concepts share vectors with slightly larger ones.
+            return int(0.55 * ((data.kappas + 2) ** 2).sum()) * (4 if self.gamma else 1)
         return int((2**data.kappas).sum())
 
     def select(self, data: CognateMatrix) -> CognateMatrix:
@@ -61,7 +66,13 @@ class ModelName(NamedTuple):
                 f"{self} takes only concepts with one number of classes, so it needs --kappa. "
                 + describe_subsets(data)
             )
-        return data
+        if not self.reads_pairs:
+            return data
+        if data.kappas.max() < 2:
+            raise CogtreeError(
+                f"There is no variation in {data.source.name}: no concept has two classes."
+            )
+        return data.take_concepts(data.kappas > 1)
 
     def bind(self, data: CognateMatrix) -> "Model":
         """`data` must come from `select`."""
@@ -69,6 +80,10 @@ class ModelName(NamedTuple):
             from cogtree.models.binary import Binary
 
             return Binary(data, gamma=self.gamma, ascertained=self.ascertained)
+        if self.reads_pairs:
+            from cogtree.models.whole import Whole
+
+            return Whole(data, direct=self.base == "COGs", gamma=self.gamma)
         from cogtree.models.bitvector import Bitvector
 
         return Bitvector(data, self.base)
@@ -78,7 +93,7 @@ def parse_models(
     models: str | Sequence[str] | None, kappa: int | None, data: CognateMatrix
 ) -> list[ModelName]:
     """The models asked for, or the usual ones. Any that does not suit `data` is refused now."""
-    models = models or ("BIN,MK,GTR,COGs,COG" if kappa else "BIN,BIN+G")
+    models = models or ("BIN,MK,GTR,COGs,COG" if kappa else "BIN,BIN+G,COG,COGs")
     listed = models.strip(", ").split(",") if isinstance(models, str) else models
     names = list(dict.fromkeys(ModelName.parse(text, kappa) for text in listed))
     for name in names:

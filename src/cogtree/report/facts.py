@@ -9,6 +9,10 @@ _BINARY_MEANINGS = {
 }
 _MEANINGS = {
     "alpha": "the smaller, the more uneven the rates of change",
+    "rho0": "odds of a synonym in a concept with two classes",
+    "gamma": "how steeply change speeds up with the number of classes",
+    "delta": "how steeply synonyms grow commoner with it",
+    "f": "share of replacements that are direct, with no spell as synonyms",
     "lambda_0": "rate of changes in several classes at once",
     "lambda_plus": "rate of gaining or losing one class",
     **{f"pi_{size}": f"frequency of each state of size {size}" for size in range(1, 7)},
@@ -38,4 +42,22 @@ def list_facts(fit: Fit) -> list[tuple[str, str, str]]:
             even = name == "alpha" and value > 1
             meaning = "on its bound" + (": the rates are even" if even else f"; {meaning}")
         facts.append((name, f"{value:.4g}", meaning.rstrip("; ")))
-    return facts
+    return facts + _interpret_pairs(fit) if fit.encoding == "pairs" else facts
+
+
+def _interpret_pairs(fit: Fit) -> list[tuple[str, str, str]]:
+    rows = [row for row in fit.details["by_kappa"] for _ in range(row["concepts"])]
+    middle, rates = rows[len(rows) // 2], fit.details["concept_rates"]
+    typical = f"in the median concept, which has {middle['kappa']} classes"
+    ranked = sorted(rates, key=rates.get)
+    large = fit.details["cells_with_more_than_two_classes"]
+    return [
+        ("Unit of length", "1", "replacement in a concept with two classes"),
+        ("Replacement rate", f"{middle['replacement_rate']:.3g}", f"per unit, {typical}"),
+        ("Synonyms", f"{middle['synonym_share']:.1%}", "of the time, in that concept"),
+        ("A synonym lasts", f"{middle['synonym_lifetime']:.3g}", "units, in that concept"),
+        ("Slowest concept", f"{rates[ranked[0]]:.3g}", ranked[0]),
+        ("Fastest concept", f"{rates[ranked[-1]]:.3g}", ranked[-1]),
+        ("Concepts with one class", str(fit.concepts_left_out), "left out"),
+        ("Cells with over two classes", str(large), "read as any of their pairs"),
+    ]
