@@ -34,7 +34,8 @@ def main(
             continue
         results.append(cogtree.crossval(data, names, kappa=kappa, starts=starts).models)
         cells = [
-            f"{each.relative_error:.3f} ± {each.relative_error_se:.3f}, {each.test_log_likelihood:.2f}"
+            f"{each.relative_error:.3f} ± {each.relative_error_se:.3f}, "
+            f"{each.test_log_likelihood:.2f}"
             for each in results[-1]
         ]
         print_row([path.stem, *cells])

@@ -5,6 +5,9 @@ from cogtree.analyses.compare import Comparison, compare
 from cogtree.analyses.crossval import CrossValidation, crossval
 from cogtree.analyses.simulate import Simulation, simulate
 from cogtree.data.matrix import CognateMatrix, Concept, Language, Word
+from cogtree.formats.convert import convert
+from cogtree.formats.fetch import Download, fetch
+from cogtree.formats.options import ReadOptions
 from cogtree.formats.read import example, read, read_tree
 from cogtree.inference.evaluate import evaluate
 from cogtree.inference.infer import infer
@@ -20,17 +23,21 @@ __all__ = [
     "Comparison",
     "Concept",
     "CrossValidation",
+    "Download",
     "Fit",
     "Language",
+    "ReadOptions",
     "Simulation",
     "Tree",
     "Word",
     "__version__",
     "analyze",
     "compare",
+    "convert",
     "crossval",
     "evaluate",
     "example",
+    "fetch",
     "infer",
     "read",
     "read_result",

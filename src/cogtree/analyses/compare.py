@@ -79,7 +79,8 @@ def compare(
             f"These fits saw different encodings ({described}), so their likelihoods cannot be "
             "ranked against each other. crossval compares them per concept."
         )
-    if (least := min(fits, key=lambda fit: fit.concepts)).concepts < least.languages:
+    least = min(fits, key=lambda fit: fit.concepts or 0)
+    if least.concepts and least.concepts < least.languages:
         remarks.append(
             f"There are only {count(least.concepts, 'concept')} for {least.languages} languages: "
             "too few to trust the estimates or the ranking."

@@ -143,6 +143,10 @@ def _summarise(name: ModelName, scores: NDArray[np.float64]) -> Validation:
 
 def _remark(data: CognateMatrix, common: CognateMatrix, names: Sequence[ModelName]) -> list[str]:
     remarks = []
+    if not data.marks_concepts:
+        remarks.append(
+            "The file marks no concepts, so columns were split, and values are per column."
+        )
     if not names[0].kappa and (dropped := len(data.concepts) - len(common.concepts)):
         remarks.append(f"Every model leaves out the {count(dropped, 'concept')} with one class.")
     if any(name.reads_pairs for name in names) and (large := int((common.cell_sizes > 2).sum())):

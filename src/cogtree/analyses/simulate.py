@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from cogtree.data.bitvector import KAPPAS, count_kappas
 from cogtree.data.matrix import Cells, CognateMatrix, Concept, Language, Source, Word
-from cogtree.formats.lingpy import format_lingpy
+from cogtree.formats.long_table import format_long
 from cogtree.formats.newick import as_tree
 from cogtree.formats.output import write_new_files
 from cogtree.formats.text import FilePath
@@ -44,7 +44,7 @@ class Simulation:
         wordlist = Path(path)
         tree = wordlist.parent / f"{wordlist.stem}.true.nwk"
         values = " ".join(f"{name}={value:.6g}" for name, value in self.parameters.items())
-        text = f"# Simulated by cogtree under {self.model} {values}\n{format_lingpy(self.data)}"
+        text = f"# Simulated by cogtree under {self.model} {values}\n{format_long(self.data)}"
         write_new_files(
             wordlist.parent, {wordlist.name: text.encode(), tree.name: f"{self.tree}\n".encode()}
         )

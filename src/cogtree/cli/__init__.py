@@ -9,8 +9,10 @@ from cyclopts import App, Parameter
 
 from cogtree.cli.analyze import analyze
 from cogtree.cli.compare import compare
+from cogtree.cli.convert import convert
 from cogtree.cli.crossval import crossval
 from cogtree.cli.evaluate import evaluate
+from cogtree.cli.fetch import fetch
 from cogtree.cli.infer import infer
 from cogtree.cli.simulate import simulate
 from cogtree.messages import CogtreeError, notices
@@ -25,7 +27,16 @@ app = App(
     default_parameter=Parameter(negative=()),
     result_action="return_value",
 )
-_COMMANDS: tuple[Callable[..., None], ...] = (analyze, infer, evaluate, compare, crossval, simulate)
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    analyze,
+    infer,
+    evaluate,
+    compare,
+    crossval,
+    simulate,
+    convert,
+    fetch,
+)
 for _position, _command in enumerate(_COMMANDS):
     app.command(_command, sort_key=_position)
 

@@ -12,7 +12,7 @@ def evaluate(
     data: DataPath = None,
     /,
     *,
-    tree: Annotated[Path | None, Parameter(help="A Newick file.")] = None,
+    tree: Annotated[Path | None, Parameter(help="A Newick or NEXUS file.")] = None,
     model: Annotated[
         str | None, Parameter(help="As for infer. By default BIN+G, or the fixed result's model.")
     ] = None,

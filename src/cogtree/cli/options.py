@@ -7,8 +7,11 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import cogtree
+from cogtree.formats.options import ReadOptions
 
-DataPath = Annotated[Path | None, Parameter(name="DATA", help="The wordlist.")]
+DataPath = Annotated[
+    Path | None, Parameter(name="DATA", help="A wordlist, a CLDF dataset or a character matrix.")
+]
 ModelOption = Annotated[
     str, Parameter(help="BIN (+G, +ASC), COG or COGs (+G); with --kappa, also MK or GTR.")
 ]
@@ -26,13 +29,20 @@ Json = Annotated[bool, Parameter(help="Print one JSON object, and nothing else."
 
 @Parameter(name="*", group="Input")
 @dataclass(frozen=True, kw_only=True)
-class Input:
-    example: Annotated[bool, Parameter(help="Use the built-in example in place of DATA.")] = False
+class Input(ReadOptions):
+    example: bool = False
+    """Use the built-in example in place of DATA."""
+    # The command line takes a list as one text with commas.
+    languages: str = ""
+    exclude_languages: str = ""
+    concepts: str = ""
+    exclude_concepts: str = ""
 
     def read(self, path: Path | None) -> cogtree.CognateMatrix:
         if self.example == (path is not None):
             raise cogtree.CogtreeError("Give either a wordlist or --example.")
-        return cogtree.read(path) if path else cogtree.example()
+        options = {key: value for key, value in vars(self).items() if key != "example"}
+        return cogtree.read(path, **options) if path else cogtree.example(**options)
 
 
 DEFAULT_INPUT = Input()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,9 +46,10 @@ class Source(NamedTuple):
     name: str = "the data"
     sha256: str | None = None
     notes: tuple[str, ...] = ()
+    options: Mapping[str, Any] = {}
 
-    def identify(self) -> dict[str, str | None]:
-        return {"name": self.name, "sha256": self.sha256}
+    def identify(self) -> dict[str, Any]:
+        return self._asdict() | {"notes": list(self.notes)}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,6 +65,8 @@ class CognateMatrix:
     binary: Cells
     words: Sequence[Word] = ()
     source: Source = field(default_factory=Source)
+    # A matrix file may not say which columns belong together. Each then stands as a concept.
+    marks_concepts: bool = True
 
     @classmethod
     def from_words(
@@ -75,7 +78,10 @@ class CognateMatrix:
         source: Source | None = None,
     ) -> "CognateMatrix":
         """Build a matrix. `languages` adds names and codes, and languages that have no words."""
-        listed = tuple(Word._make(map(str, word)) for word in words)
+        listed = tuple(
+            word if isinstance(word.cognate_class, str) else Word._make(map(str, word))
+            for word in words
+        )
         known = {language.id: language for language in languages}
         for key in {word.language for word in listed} - known.keys():
             known[key] = Language(key, key)
@@ -102,6 +108,17 @@ class CognateMatrix:
         empty = np.repeat(self.cell_sizes == 0, self.kappas, axis=1)
         return replace(self, binary=np.where(empty, np.uint8(MISSING), self.binary))
 
+    def as_sets(self) -> "CognateMatrix":
+        """A matrix in which every cell is a set of classes or missing, as in a wordlist."""
+        return replace(self, binary=(self.binary == PRESENT).view(np.uint8)).mark_empty_cells()
+
+    def require_concepts(self, purpose: str) -> None:
+        if not self.marks_concepts:
+            raise CogtreeError(
+                f"{purpose} needs concepts, and {self.source.name} does not say which columns "
+                "belong to one. Give the wordlist, or NEXUS with charsets. BIN runs without them."
+            )
+
     def __repr__(self) -> str:
         return (
             f"<CognateMatrix: {len(self.languages)} languages, {len(self.concepts)} concepts, "
@@ -123,6 +140,11 @@ class CognateMatrix:
         """The number of classes in each cell, of shape (languages, concepts)."""
         return np.add.reduceat(self.binary == PRESENT, self.first_columns, axis=1, dtype=np.int32)
 
+    @cached_property
+    def filled(self) -> NDArray[np.bool_]:
+        """Which cells have data, of shape (languages, concepts)."""
+        return np.logical_or.reduceat(self.binary != MISSING, self.first_columns, axis=1)
+
     def cell(self, language: str, concept: str) -> frozenset[str]:
         """The classes that a language uses for a concept, both given by ID."""
         try:
@@ -143,6 +165,24 @@ class CognateMatrix:
         """The concepts marked in `chosen`, each with all of its classes."""
         concepts = tuple(compress(self.concepts, chosen))
         return replace(self, concepts=concepts, binary=self.binary[:, chosen.repeat(self.kappas)])
+
+    def drop_unattested(self) -> "CognateMatrix":
+        """Without the classes that none of these languages has, or other languages' words."""
+        attested = (self.binary == PRESENT).any(axis=0)
+        concepts = (
+            concept._replace(
+                classes=tuple(compress(concept.classes, attested[start:][: len(concept.classes)]))
+            )
+            for concept, start in zip(self.concepts, self.first_columns, strict=True)
+        )
+        kept = tuple(concept for concept in concepts if concept.classes)
+        language_ids, concept_ids = {each.id for each in self.languages}, {each.id for each in kept}
+        words = [
+            each
+            for each in self.words
+            if each.language in language_ids and each.concept in concept_ids
+        ]
+        return replace(self, concepts=kept, binary=self.binary[:, attested], words=words)
 
 
 def _sort_classes(labels: set[str]) -> tuple[str, ...]:

@@ -1,41 +1,99 @@
-"""Opening a user's data and trees."""
+"""Opening a user's data and trees. The content, not the file's name, decides the format."""
 
+import zipfile
+import zlib
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from cogtree.data.matrix import CognateMatrix, Source
-from cogtree.formats.lingpy import parse_lingpy
+from cogtree.formats.characters import build_from_characters
+from cogtree.formats.cldf import read_cldf, read_cldf_zip
+from cogtree.formats.filters import apply_filters, list_cautions
+from cogtree.formats.name_map import read_name_map
 from cogtree.formats.newick import parse_newick
+from cogtree.formats.nexus import NEXUS_START, parse_nexus, parse_nexus_tree
+from cogtree.formats.options import ReadOptions
+from cogtree.formats.phylip import PHYLIP_START, parse_fasta, parse_phylip
+from cogtree.formats.tables import parse_text_table, parse_workbook
 from cogtree.formats.text import FilePath, decode, hash_bytes, read_bytes, read_text
-from cogtree.messages import count, notices
+from cogtree.messages import CogtreeError, count, notices
 from cogtree.trees.tree import Tree
 
 _EXAMPLE_CAVEAT = "The example's cognate classes are model-labelled and for demonstration only."
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_WORKBOOK_PARTS = (b"xl/workbook.", b"opendocument.spreadsheet")
+_NEXUS_WITHIN = 20_000
 
 
-def read(path: FilePath) -> CognateMatrix:
-    """Read a LingPy wordlist. `source.notes` accounts for the rows."""
-    return _parse(read_bytes(path), Path(path).name)
+def read(path: FilePath, **options: Any) -> CognateMatrix:
+    """Read a wordlist or a character matrix. `options` are the fields of `ReadOptions`.
+
+    The result's `source.notes` accounts for what was used and what was not.
+    """
+    chosen, location = ReadOptions(**options), Path(path)
+    try:
+        if location.is_dir():
+            return _finish(read_cldf(location, Source(location.resolve().name), chosen), chosen)
+        return _finish(_parse(read_bytes(path), location, chosen), chosen)
+    except (zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
+        raise CogtreeError(
+            f"{path} is or holds a damaged zip file ({error}). Get it again."
+        ) from error
 
 
-def example() -> CognateMatrix:
+def example(**options: Any) -> CognateMatrix:
     """Twenty Indo-European languages. The classes are model-labelled, for demonstration only."""
-    content = files("cogtree.data").joinpath("example.tsv").read_bytes()
-    return _parse(content, "the example", _EXAMPLE_CAVEAT)
+    chosen, content = (
+        ReadOptions(**options),
+        files("cogtree.data").joinpath("example.tsv").read_bytes(),
+    )
+    source = Source("the example", hash_bytes(content), (_EXAMPLE_CAVEAT,))
+    return _finish(parse_text_table(content.decode(), source, chosen), chosen)
 
 
 def read_tree(path: FilePath) -> Tree:
-    """Read a Newick file that holds one tree."""
-    return parse_newick(read_text(path), str(path))
+    """Read a Newick or NEXUS file that holds one tree."""
+    text = read_text(path)
+    parse = parse_nexus_tree if NEXUS_START.search(text, 0, _NEXUS_WITHIN) else parse_newick
+    return parse(text, str(path))
 
 
-def _parse(content: bytes, name: str, *caveats: str) -> CognateMatrix:
-    data = parse_lingpy(decode(content, name), Source(name, hash_bytes(content), caveats))
-    notices.info(
-        "Read %s and %s from %s. %s",
-        count(len(data.languages), "language"),
-        count(len(data.concepts), "concept"),
-        name,
-        " ".join(data.source.notes),
+def _parse(content: bytes, path: Path, options: ReadOptions) -> CognateMatrix:
+    source = Source(path.name, hash_bytes(content))
+    zipped = content.startswith(_ZIP)
+    if content.startswith(_OLD_EXCEL) or (
+        zipped and any(part in content for part in _WORKBOOK_PARTS)
+    ):
+        return parse_workbook(content, source, options)
+    if zipped:
+        return read_cldf_zip(content, source, options)
+    text = decode(content, path.name)
+    first = text.lstrip()[:1]
+    if first == "{":
+        return read_cldf(path, source, options)
+    if NEXUS_START.search(text, 0, _NEXUS_WITHIN):
+        characters = parse_nexus(text, path.name, options)
+    elif PHYLIP_START.match(text):
+        characters = parse_phylip(text, path.name, options)
+    elif first == ">":
+        characters = parse_fasta(text)
+    else:
+        return parse_text_table(text, source, options)
+    full = read_name_map(path)
+    named = characters._replace(names=[full.get(name, name) for name in characters.names])
+    return build_from_characters(named, source, options)
+
+
+def _finish(whole: CognateMatrix, options: ReadOptions) -> CognateMatrix:
+    data = apply_filters(whole, options)
+    concepts = f" and {count(len(data.concepts), 'concept')}" if data.marks_concepts else ""
+    languages, source = count(len(data.languages), "language"), data.source
+    notices.info("Read %s%s from %s. %s", languages, concepts, source.name, " ".join(source.notes))
+    cautions = list_cautions(data)
+    for caution in cautions:
+        notices.warning("%s", caution)
+    return replace(
+        data, source=source._replace(notes=(*source.notes, *cautions), options=options.record())
     )
-    return data

@@ -70,7 +70,7 @@ class Problem:
 
     def require_overlap(self) -> None:
         """Refuse languages that no chain of shared concepts links to the others."""
-        filled = self.data.cell_sizes > 0
+        filled = self.data.filled
         linked, reached = np.arange(len(filled)) == filled.sum(axis=1).argmax(), 0
         while linked.sum() > reached:
             linked, reached = filled[:, filled[linked].any(axis=0)].any(axis=1), linked.sum()
@@ -104,7 +104,7 @@ class Problem:
             on_bound=tuple(names[index] for index in np.flatnonzero(bounded)),
             tree=tree,
             languages=len(self.data.languages),
-            concepts=len(self.data.concepts),
+            concepts=len(self.data.concepts) if self.data.marks_concepts else None,
             columns=model.columns,
             languages_left_out=self.left_out,
             concepts_left_out=self.concepts_left_out,

@@ -27,7 +27,7 @@ def find_saturated(tree: Tree) -> set[int]:
 def remark_on_data(data: CognateMatrix, left_out: Sequence[str]) -> Iterator[str]:
     if left_out:
         yield f"Left out for having no data: {name_some(left_out)}."
-    coverage = (data.cell_sizes > 0).mean(axis=1)
+    coverage = data.filled.mean(axis=1)
     if thin := sorted(
         data.languages[row].name for row in np.flatnonzero(coverage < _THIN_COVERAGE)
     ):

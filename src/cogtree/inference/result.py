@@ -31,7 +31,7 @@ class Fit:
     on_bound: tuple[str, ...]  # estimates that stopped at the edge of their allowed range
     tree: Tree
     languages: int
-    concepts: int
+    concepts: int | None  # None if the file marks none
     columns: int
     details: Mapping[str, Any]  # how the model saw the data
     languages_left_out: tuple[str, ...]

@@ -59,6 +59,9 @@ class ModelName(NamedTuple):
         """The concepts that this model takes."""
         if not isinstance(data, CognateMatrix):
             raise CogtreeError("The data must be a CognateMatrix. Open a file with cogtree.read.")
+        if self.kappa is not None or self.base != "BIN":
+            data.require_concepts("--kappa" if self.base == "BIN" else str(self))
+            data = data.as_sets()
         if self.kappa is not None:
             return take_subset(data, self.kappa)
         if self.needs_subset:
@@ -93,6 +96,8 @@ def parse_models(
     models: str | Sequence[str] | None, kappa: int | None, data: CognateMatrix
 ) -> list[ModelName]:
     """The models asked for, or the usual ones. Any that does not suit `data` is refused now."""
+    if not (models or getattr(data, "marks_concepts", True)):
+        models = "BIN,BIN+G"
     models = models or ("BIN,MK,GTR,COGs,COG" if kappa else "BIN,BIN+G,COG,COGs")
     listed = models.strip(", ").split(",") if isinstance(models, str) else models
     names = list(dict.fromkeys(ModelName.parse(text, kappa) for text in listed))

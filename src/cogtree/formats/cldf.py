@@ -1,0 +1,209 @@
+"""CLDF Wordlists. pycldf finds the tables and columns; the rows take a faster path."""
+
+import csv
+import hashlib
+import io
+import json
+import re
+import tempfile
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from cogtree.data.matrix import CognateMatrix, Language, Source
+from cogtree.formats.judgements import Entry, build_matrix
+from cogtree.formats.labels import split_labels
+from cogtree.formats.long_table import YES
+from cogtree.formats.options import ReadOptions
+from cogtree.formats.text import decode, read_bytes
+from cogtree.messages import CogtreeError, count, name_some
+
+MAX_UNPACKED_BYTES = 2 * 10**9
+_WORDLIST = "terms.rdf#Wordlist"
+
+# For each table, the fields that we read, and for each its CLDF property or usual column names.
+_FIELDS = {
+    "LanguageTable": {
+        "id": ["id"],
+        "name": ["name"],
+        "glottocode": ["glottocode"],
+        "family": ["Family"],
+    },
+    "ParameterTable": {"id": ["id"], "name": ["name"]},
+    "FormTable": {
+        "id": ["id"],
+        "language": ["languageReference"],
+        "concept": ["parameterReference"],
+        "form": ["form"],
+        "loan": ["Loan"],
+        "cognacy": ["cognatesetReference", "Cognacy"],
+        "partial": ["Partial_Cognacy", "PartialCognates"],
+    },
+    "CognateTable": {
+        "form": ["formReference"],
+        "set": ["cognatesetReference"],
+        "doubt": ["Doubt"],
+        "slice": ["segmentSlice", "Segment_Slice"],
+        "morpheme": ["Morpheme_Index"],
+    },
+}
+
+
+def read_cldf_zip(content: bytes, source: Source, options: ReadOptions) -> CognateMatrix:
+    with tempfile.TemporaryDirectory() as folder:
+        with _open_zip(content, source.name) as archive:
+            wanted = re.compile(r"(?!__MACOSX/).*\.(json|[ct]sv(\.zip)?)")
+            archive.extractall(
+                folder, [name for name in archive.namelist() if wanted.fullmatch(name)]
+            )
+        return read_cldf(Path(folder), source, options)
+
+
+def read_cldf(path: Path, source: Source, options: ReadOptions) -> CognateMatrix:
+    """`path` is the metadata file, or a folder up to two levels above it."""
+    tables = _Tables(path if path.is_file() else _find_metadata(path, source.name), source.name)
+    judgements = defaultdict(list)
+    for row in tables.read("CognateTable"):
+        if row["set"]:
+            judgements[row["form"]].append(row)
+    forms = list(tables.read("FormTable"))
+    if not forms:
+        raise CogtreeError(f"{source.name} has no forms. cogtree needs a CLDF Wordlist.")
+    column = "cognacy" if any(row["cognacy"] for row in forms) else "partial"
+    entries = [
+        _enter_judged(row, judgements.get(row["id"], []))
+        if judgements
+        else _enter_column(row, column)
+        for row in forms
+    ]
+    notes = []
+    if stray := judgements.keys() - {row["id"] for row in forms}:
+        notes.append(f"The judgements on {count(len(stray), 'form')} that it lacks were left out.")
+    languages = [
+        Language(row["id"], row["name"] or row["id"], row["glottocode"], row["family"])
+        for row in tables.read("LanguageTable")
+    ]
+    names = {row["id"]: row["name"] or row["id"] for row in tables.read("ParameterTable")}
+    noted = source._replace(sha256=tables.digest.hexdigest(), notes=tuple(notes))
+    return build_matrix(entries, languages, names, noted, options)
+
+
+def _enter_judged(form: dict[str, str], judgements: list[dict[str, str]]) -> Entry:
+    def position(judgement: dict[str, str]) -> int:
+        start = re.match(r"\d{1,9}", judgement["slice"])
+        return int(start[0]) if start else 0
+
+    ordered = sorted(judgements, key=position) if len(judgements) > 1 else judgements
+    doubtful = tuple(each["set"] for each in ordered if each["doubt"].casefold() in YES)
+    partial = any(each["slice"] or each["morpheme"] for each in ordered)
+    return _enter(form, tuple(each["set"] for each in ordered), doubtful, partial)
+
+
+def _enter_column(form: dict[str, str], column: str) -> Entry:
+    try:
+        sets, doubtful = split_labels(form[column])
+    except ValueError:
+        sets, doubtful = (form[column],), ()
+    return _enter(
+        form, tuple(label for label in sets if label != "0"), doubtful, column == "partial"
+    )
+
+
+def _enter(
+    form: dict[str, str], sets: tuple[str, ...], doubtful: tuple[str, ...], partial: bool
+) -> Entry:
+    loan = form["loan"].casefold() in YES
+    return Entry(form["language"], form["concept"], form["form"], sets, doubtful, partial, loan)
+
+
+def _open_zip(content: bytes, place: str) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise CogtreeError(f"{place} unpacks to more than 2 GB. Give its cldf folder instead.")
+    return archive
+
+
+def _find_metadata(folder: Path, place: str) -> Path:
+    for pattern in ("*.json", "*/*.json", "*/*/*.json"):
+        files = sorted(folder.glob(pattern))
+        found = [each for each in files if _WORDLIST.encode() in read_bytes(each)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            listed = name_some(str(each.relative_to(folder)) for each in found)
+            raise CogtreeError(f"{place} holds several CLDF Wordlists. Give one of: {listed}.")
+    raise CogtreeError(
+        f"{place} holds no metadata file of a CLDF Wordlist. Give the data file itself."
+    )
+
+
+class _Tables:
+    def __init__(self, metadata: Path, place: str) -> None:
+        from csvw import TableGroup
+        from pycldf import Dataset
+
+        self._folder, self._place, self.digest = metadata.parent.resolve(), place, hashlib.sha256()
+        try:
+            description = json.loads(decode(read_bytes(metadata), place))
+            # A schema or dialect given as a URL would be downloaded.
+            parts = [description, *description["tables"]]
+            if any(
+                isinstance(part.get(key), str)
+                for part in parts
+                for key in ("tableSchema", "dialect")
+            ):
+                raise ValueError("it refers to a schema or dialect in another file")
+            self._dataset: Any = Dataset(TableGroup.fromvalue(description))
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+            raise CogtreeError(
+                f"{place}: {metadata.name} is not CLDF metadata ({error})."
+            ) from error
+
+    def read(self, component: str) -> Iterator[dict[str, str]]:
+        if (table := self._dataset.get(component)) is None:
+            return
+        dialect = table.dialect or self._dataset.tablegroup.dialect
+        settings = dialect.as_python_formatting_parameters() if dialect else {}
+        text = decode(self._load(str(table.url)), f"{self._place}: {table.url}")
+        rows = csv.reader(io.StringIO(text, newline=""), **settings)
+        try:
+            header = [cell.strip() for cell in next(rows, [])]
+            positions, nulls = {}, {}
+            for field, names in _FIELDS[component].items():
+                columns = (self._dataset.get((table, name)) for name in names)
+                column = next((each for each in columns if each and each.header in header), None)
+                positions[field] = header.index(column.header) if column else -1
+                nulls[field] = set(column.inherit_null()) if column else set()
+            self._require(component, table, positions)
+            for row in filter(any, rows):
+                row += [""] * (len(header) + 1 - len(row))
+                cells = ((field, row[position].strip()) for field, position in positions.items())
+                yield {field: "" if cell in nulls[field] else cell for field, cell in cells}
+        except csv.Error as error:
+            raise CogtreeError(
+                f"{self._place}: {table.url}, line {rows.line_num}: {error}."
+            ) from error
+
+    def _require(self, component: str, table: Any, positions: dict[str, int]) -> None:
+        needed = {"FormTable": 3, "CognateTable": 2}.get(component, 1)
+        for field, position in list(positions.items())[:needed]:
+            if position < 0:
+                raise CogtreeError(
+                    f"{self._place}: {table.url} has no column for {_FIELDS[component][field][0]}. "
+                    "Check that its header and separator agree with the metadata."
+                )
+
+    def _load(self, url: str) -> bytes:
+        path = (self._folder / url).resolve()
+        if "://" in url or not path.is_relative_to(self._folder):
+            raise CogtreeError(f"{self._place}: the table {url} lies outside the dataset's folder.")
+        zipped = path.with_name(f"{path.name}.zip")
+        if not path.exists() and zipped.exists():
+            with _open_zip(read_bytes(zipped), zipped.name) as archive:
+                content = archive.read(archive.namelist()[0])
+        else:
+            content = read_bytes(path)
+        self.digest.update(content)
+        return content

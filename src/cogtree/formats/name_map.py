@@ -1,0 +1,44 @@
+"""Plain stand-ins for names that a format cannot hold, and the file that maps them back."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+
+from cogtree.formats.delimited import join_rows, split_rows
+from cogtree.formats.text import read_text
+
+_HEADER = ["NAME_IN_MATRIX", "NAME"]
+_LONGEST = 60
+
+
+def make_plain(names: Sequence[str], fallback: str) -> list[str]:
+    """Distinct names of ASCII letters, digits and underscores."""
+    plain: dict[str, str] = {}
+    for number, name in enumerate(names, 1):
+        letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+        candidate = re.sub(r"\W+", "_", letters).strip("_")[:_LONGEST] or f"{fallback}{number}"
+        candidate = candidate if candidate[0].isalpha() else f"{fallback}_{candidate}"
+        while candidate.lower() in plain:
+            candidate += f"_{number}"
+        plain[candidate.lower()] = candidate
+    return list(plain.values())
+
+
+def locate_name_map(matrix: Path) -> Path:
+    return matrix.parent / f"{matrix.name}.names.tsv"
+
+
+def format_name_map(plain: Sequence[str], names: Sequence[str]) -> str:
+    return join_rows([_HEADER, *zip(plain, names, strict=True)], "\t")
+
+
+def read_name_map(matrix: Path) -> dict[str, str]:
+    """Empty if there is none."""
+    path = locate_name_map(matrix)
+    rows = (
+        [cells for _, cells in split_rows(read_text(path), "\t", str(path))]
+        if path.is_file()
+        else []
+    )
+    return {row[0]: row[-1] for row in rows[1:]} if rows[:1] == [_HEADER] else {}
