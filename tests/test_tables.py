@@ -88,7 +88,8 @@ def test_uncoded_words_and_loans_are_accounted_for(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "knows for: language, concept, class"),
+        ("", "is empty"),
+        ("a\tb\n", "knows for: language, concept, class"),
         (CLEAN.replace("COGID", "X"), "knows for: class.*--class-column"),
         (CLEAN.replace("FORM", "COGID"), "two columns"),
         (CLEAN.replace("Old Norse", ""), "line 6 has no DOCULECT"),
@@ -134,7 +135,10 @@ def test_wide_tables_either_way_round(tmp_path):
     turned = [
         ("Concept", *row[1:]) if row[0] == "Language" else row for row in zip(*WIDE, strict=True)
     ]
-    for rows in (WIDE, [["My table"], [], *WIDE, ["Source: field notes"]], turned):
+    numbered = [["ID", *WIDE[0]], *([number, *row] for number, row in enumerate(WIDE[1:], 1))]
+    totalled = [*WIDE, ["Total", 3, 3]]
+    assert cogtree.read(write_table(tmp_path / "t.csv", totalled)).binary.tolist() == WIDE_CELLS
+    for rows in (WIDE, [["My table"], [], *WIDE, ["Source: field notes"]], turned, numbered):
         assert cogtree.read(write_table(tmp_path / "t.csv", rows)).binary.tolist() == WIDE_CELLS
 
 

@@ -71,6 +71,8 @@ def _parse(content: bytes, path: Path, options: ReadOptions) -> CognateMatrix:
         return read_cldf_zip(content, source, options)
     text = decode(content, path.name)
     first = text.lstrip()[:1]
+    if not first:
+        raise CogtreeError(f"{path} is empty.")
     if first == "{":
         return read_cldf(path, source, options)
     if NEXUS_START.search(text, 0, _NEXUS_WITHIN):

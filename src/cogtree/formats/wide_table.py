@@ -13,6 +13,7 @@ from cogtree.formats.options import ReadOptions
 from cogtree.messages import CogtreeError, name_some
 
 _MOSTLY, _HARDLY = 0.7, 0.4
+_NOT_DATA = {"id", "nr", "total", "totals", "sum"}
 
 
 class _Grid(NamedTuple):
@@ -42,6 +43,7 @@ def read_wide(
     }
     filled = [index for index in range(1, len(grid.header)) if any(grid.column(index))]
     used = [index for index in filled if share_of_classes(grid.column(index)) >= _HARDLY]
+    used = [index for index in used if fold_header(grid.header[index]) not in _NOT_DATA]
     _check_grid(grid, used, place)
     forms = {}
     if word_rows:
@@ -73,7 +75,10 @@ def read_wide(
     skipped = [
         grid.header[i] or f"column {i + 1}" for i in filled if i not in (*used, *described.values())
     ]
-    notes = [f"Skipped columns that hold text: {name_some(skipped)}."] if skipped else []
+    notes = [f"Skipped columns that hold no classes: {name_some(skipped)}."] if skipped else []
+    labels = {label for entry in entries for label in entry.sets}
+    if odd := sorted(label for label in labels if not share_of_classes([label])):
+        notes.append(f"Took as classes, though they do not look it: {name_some(map(repr, odd))}.")
     return entries, list(languages.values()), notes
 
 
@@ -86,7 +91,15 @@ def _find_grid(rows: Sequence[Row], place: str, options: ReadOptions) -> _Grid:
     first = min(next(index for index, cell in enumerate(cells) if cell) for _, cells in kept)
     last = max(len(cells) for _, cells in kept)
     (_, header), *body = [(n, (cells + [""] * last)[first:last]) for n, cells in kept]
-    corner = fold_header(header[0]).removesuffix("s")
+    titles = [fold_header(cell).removesuffix("s") for cell in header]
+    named = [
+        fold_header(each) for each in (options.language_column, options.concept_column) if each
+    ]
+    known = [each.removesuffix("s") for each in named] or [*HEADERS["language"], "concept", "gloss"]
+    if key := next((index for index, title in enumerate(titles) if title in known), 0):
+        for cells in (titles, header, *(cells for _, cells in body)):
+            cells.insert(0, cells.pop(key))
+    corner = titles[0]
     if options.orientation:
         languages_in_rows = options.orientation == "languages-in-rows"
     elif corner in HEADERS["language"] + HEADERS["concept"]:
@@ -96,8 +109,8 @@ def _find_grid(rows: Sequence[Row], place: str, options: ReadOptions) -> _Grid:
             f"{place}: are the rows ({name_some(cells[0] for _, cells in body[-3:])}) languages? "
             "Give --orientation languages-in-rows or --orientation languages-in-columns."
         )
-    # A note under the table fills only its first cell.
-    while body and not any(body[-1][1][1:]):
+    # Under the table may come totals, or a note that fills only its first cell.
+    while body and (not any(body[-1][1][1:]) or fold_header(body[-1][1][0]) in _NOT_DATA):
         body.pop()
     return _Grid(header, body, languages_in_rows)
 
