@@ -166,6 +166,15 @@ def test_a_workbook_with_a_sheet_of_words(tmp_path):
     assert data.words[0] == ("a", "dog", "A", "a-hound")
 
 
+def test_a_merged_cell_counts_for_all_that_it_covers(tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in (["Language", "Concept", "Cognate"], ["a", "dog", 1], ["b", None, 2]):
+        workbook.active.append(row)
+    workbook.active.merge_cells("B2:B3")
+    workbook.save(tmp_path / "book.xlsx")
+    assert cogtree.read(tmp_path / "book.xlsx").cell("b", "dog") == {"2"}
+
+
 def test_a_placeholder_never_becomes_a_class_unnoticed(tmp_path):
     def read(labels, **options):
         rows = [("language", "concept", "cognate"), *zip("abc", ["dog"] * 3, labels, strict=True)]

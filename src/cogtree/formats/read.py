@@ -18,12 +18,11 @@ from cogtree.formats.options import ReadOptions
 from cogtree.formats.phylip import PHYLIP_START, parse_fasta, parse_phylip
 from cogtree.formats.tables import parse_text_table, parse_workbook
 from cogtree.formats.text import FilePath, decode, hash_bytes, read_bytes, read_text
+from cogtree.formats.workbook import is_workbook, is_zip
 from cogtree.messages import CogtreeError, count, notices
 from cogtree.trees.tree import Tree
 
 _EXAMPLE_CAVEAT = "The example's cognate classes are model-labelled and for demonstration only."
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_WORKBOOK_PARTS = (b"xl/workbook.", b"opendocument.spreadsheet")
 _NEXUS_WITHIN = 20_000
 
 
@@ -62,12 +61,9 @@ def read_tree(path: FilePath) -> Tree:
 
 def _parse(content: bytes, path: Path, options: ReadOptions) -> CognateMatrix:
     source = Source(path.name, hash_bytes(content))
-    zipped = content.startswith(_ZIP)
-    if content.startswith(_OLD_EXCEL) or (
-        zipped and any(part in content for part in _WORKBOOK_PARTS)
-    ):
+    if is_workbook(content):
         return parse_workbook(content, source, options)
-    if zipped:
+    if is_zip(content):
         return read_cldf_zip(content, source, options)
     text = decode(content, path.name)
     first = text.lstrip()[:1]

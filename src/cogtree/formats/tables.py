@@ -1,7 +1,5 @@
 """A text table or a workbook: finding its layout, and reading it as a wordlist."""
 
-import io
-import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
@@ -14,6 +12,7 @@ from cogtree.formats.long_table import REQUIRED, Header, match_header, read_long
 from cogtree.formats.options import ReadOptions
 from cogtree.formats.spelling import find_respellings
 from cogtree.formats.wide_table import read_wide
+from cogtree.formats.workbook import read_sheets
 from cogtree.messages import CogtreeError, name_some
 
 _HEADER_WITHIN_ROWS = 200
@@ -33,19 +32,8 @@ def parse_text_table(text: str, source: Source, options: ReadOptions) -> Cognate
 
 
 def parse_workbook(content: bytes, source: Source, options: ReadOptions) -> CognateMatrix:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {
-            name: _as_rows(workbook.get_sheet_by_name(name).to_python(skip_empty_area=False))
-            for name in workbook.sheet_names
-        }
-    except CalamineError as error:
-        raise CogtreeError(
-            f"{source.name} is not a workbook that opens ({error}). Save it again."
-        ) from error
-    filled = [name for name, rows in sheets.items() if rows]
+    sheets = read_sheets(content, source.name)
+    filled = list(sheets)
     chosen = options.sheet or (filled[0] if len(filled) == 1 else None)
     if chosen not in filled or options.words_sheet not in (None, *filled):
         raise CogtreeError(
@@ -56,15 +44,6 @@ def parse_workbook(content: bytes, source: Source, options: ReadOptions) -> Cogn
     return _parse_rows(
         sheets[str(chosen)], words, f"{source.name}, sheet {chosen}", source, options
     )
-
-
-def _as_rows(cells: Sequence[Sequence[object]]) -> list[Row]:
-    def as_text(cell: object) -> str:
-        whole = isinstance(cell, float) and cell.is_integer()
-        return unicodedata.normalize("NFC", str(cell).removesuffix(".0" * whole).strip())
-
-    rows = ((number, list(map(as_text, row))) for number, row in enumerate(cells, 1))
-    return [(number, row) for number, row in rows if any(row)]
 
 
 def _count_roles(header: Header) -> int:

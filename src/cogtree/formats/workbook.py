@@ -1,0 +1,55 @@
+"""A workbook's sheets as numbered rows of text."""
+
+import io
+import unicodedata
+from itertools import product
+from typing import Any
+
+from cogtree.formats.delimited import Row
+from cogtree.messages import CogtreeError
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_EXCEL_PART, _OPEN_DOCUMENT_PART = b"xl/workbook.", b"opendocument.spreadsheet"
+
+
+def is_zip(content: bytes) -> bool:
+    return content.startswith(_ZIP)
+
+
+def is_workbook(content: bytes) -> bool:
+    zipped = is_zip(content) and (_EXCEL_PART in content or _OPEN_DOCUMENT_PART in content)
+    return zipped or content.startswith(_OLD_EXCEL)
+
+
+def read_sheets(content: bytes, place: str) -> dict[str, list[Row]]:
+    """The sheets that hold anything."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    knows_merges = _OPEN_DOCUMENT_PART not in content
+    sheets = {}
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        for name in workbook.sheet_names:
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=knows_merges)
+            cells = [list(map(_as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+            _spread_merged(cells, sheet.merged_cell_ranges if knows_merges else [])
+            sheets[name] = [(number, row) for number, row in enumerate(cells, 1) if any(row)]
+    except CalamineError as error:
+        raise CogtreeError(
+            f"{place} does not open as a workbook ({error}). Save it again."
+        ) from error
+    return {name: rows for name, rows in sheets.items() if rows}
+
+
+def _as_text(cell: object) -> str:
+    whole = isinstance(cell, float) and cell.is_integer()
+    return unicodedata.normalize("NFC", str(cell).removesuffix(".0" * whole).strip())
+
+
+def _spread_merged(cells: list[list[str]], ranges: Any) -> None:
+    """A merged cell counts for all that it covers, unless it is a title, alone in its row."""
+    for (top, left), (bottom, right) in ranges:
+        if top < len(cells) and left < len(cells[top]) and sum(map(bool, cells[top])) > 1:
+            rows, columns = range(len(cells)), range(len(cells[top]))
+            for row, column in product(rows[top : bottom + 1], columns[left : right + 1]):
+                cells[row][column] = cells[top][left]
