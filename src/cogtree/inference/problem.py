@@ -57,7 +57,7 @@ class Problem:
 
     def estimate_bytes(self) -> int:
         """The memory that one task needs."""
-        return 8 * count_rows(len(self.data.languages)) * self.name.count_numbers(self.data)
+        return 8 * count_rows(len(self.data.languages)) * self.name.count_stored_numbers(self.data)
 
     def require_variation(self) -> None:
         binary = self.data.binary

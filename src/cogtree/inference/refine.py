@@ -24,6 +24,8 @@ _STARTS_PER_FINALIST = 5
 _KICKS_PER_TIP = 0.6
 _LEAST_DISAGREEMENT = 0.2
 _FEW_KICKS = 8
+# Kicks times a partial's size. Binds only where a single kick takes many seconds.
+_KICKED_NUMBERS = 5e6
 _MOST_MOVES_PER_KICK = 32
 _MOST_GENERATIONS = 20
 
@@ -39,6 +41,7 @@ def refine(
     finalists = math.ceil(starts / _STARTS_PER_FINALIST)
     disagreement = min(max(len(optima) / starts, _LEAST_DISAGREEMENT), 1)
     kicks = math.ceil(_KICKS_PER_TIP * len(model.data.languages) * disagreement)
+    kicks = min(kicks, math.ceil(_KICKED_NUMBERS / model.count_numbers()))
     finish = partial(_finish, model, kicks, runner.stop)
     refined: list[Candidate] = []
     for _ in range(_MOST_GENERATIONS):

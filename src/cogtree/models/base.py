@@ -74,6 +74,10 @@ class Model(ABC):
             )
         return coordinates
 
+    def count_numbers(self) -> int:
+        """About how many numbers a partial holds, as a measure of what a move costs."""
+        return self.columns
+
     def count_parameters(self) -> int:
         """The number that the data can identify."""
         return len(self.name_coordinates())

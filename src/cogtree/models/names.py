@@ -46,7 +46,7 @@ class ModelName(NamedTuple):
         """Whether this is a whole-dataset model, whose cells hold at most two classes."""
         return self.base.startswith("COG") and self.kappa is None
 
-    def count_numbers(self, data: CognateMatrix) -> int:
+    def count_stored_numbers(self, data: CognateMatrix) -> int:
         """About how many numbers one partial likelihood holds, at most."""
         if self.base == "BIN":
             return int(data.kappas.sum()) * (8 if self.gamma else 1 + self.ascertained)

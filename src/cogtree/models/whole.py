@@ -63,9 +63,11 @@ class Whole(Model):
         )
         self.coordinates = Coordinates(start[np.newaxis], np.array([lower, upper]))
 
+    def count_numbers(self) -> int:
+        return int((self.data.kappas**2).sum()) // 2
+
     def simplify(self) -> Model:
-        kappas = self.data.kappas
-        if (kappas**2).sum() / 2 > _STATES_PER_COLUMN_FOR_BIN * kappas.sum():
+        if self.count_numbers() > _STATES_PER_COLUMN_FOR_BIN * self.data.kappas.sum():
             return Binary(self.data, gamma=False, ascertained=False)
         if not self._gamma:
             return self
