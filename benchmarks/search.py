@@ -16,7 +16,14 @@ from cogtree.data.bitvector import take_subset
 PEERS = {"IQ-TREE": run_iqtree, "RAxML-NG": run_raxml}
 
 
-def main(wordlists: list[Path], /, *, models: str = "BIN,BIN+G", kappa: int | None = None) -> None:
+def main(
+    wordlists: list[Path],
+    /,
+    *,
+    models: str = "BIN,BIN+G",
+    kappa: int | None = None,
+    two_threads: bool = True,
+) -> None:
     """Print a Markdown table for each model. A peer that is not on PATH is left out.
 
     A ratio is the peer's time over ours, and a lead is our log-likelihood minus the peer's.
@@ -26,7 +33,9 @@ def main(wordlists: list[Path], /, *, models: str = "BIN,BIN+G", kappa: int | No
     for model in models.split(","):
         run_cogtree(wordlists[0], model, kappa, threads=1)  # fills the kernel cache
         own[model] = {
-            path: [time_cogtree(path, model, kappa, threads) for threads in (1, 2)]
+            path: [
+                time_cogtree(path, model, kappa, threads) for threads in (1, 2)[: 1 + two_threads]
+            ]
             for path in wordlists
         }
     for model, timings in own.items():
@@ -61,14 +70,15 @@ def run_peer(name: str, path: Path, model: str, kappa: int | None) -> Timing | N
 def print_table(model: str, kappa: int | None, own: dict[Path, list[Timing]]) -> None:
     peer_model = ("MK" if kappa else "BIN") if model.startswith("COG") else model
     ratios = defaultdict(list)
-    for index, (path, (ours, parallel)) in enumerate(own.items()):
+    for index, (path, (ours, *parallel)) in enumerate(own.items()):
         row: dict[str, float | str] = {
             "Wordlist": path.stem,
             "Languages": str(len(cogtree.read(path).languages)),
             "Log-likelihood": f"{ours.log_likelihood:.2f}",
             "Search (s)": f"{ours.search_seconds:.3f}",
-            "Two threads": ours.search_seconds / parallel.search_seconds,
         }
+        if parallel:
+            row["Two threads"] = ours.search_seconds / parallel[0].search_seconds
         for name in PEERS if model.startswith("BIN") else ["RAxML-NG"]:
             if peer := run_peer(name, path, peer_model, kappa):
                 row[f"{name} (s)"] = f"{peer.process_seconds:.1f}"
