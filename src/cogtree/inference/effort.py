@@ -12,7 +12,9 @@ from cogtree.kernels.spr import Effort
 # The rounding error of a single-precision gain, relative to the log-likelihood.
 _ROUNDING = 2e-7
 # On a few dozen concepts, a share of a branch's log-likelihood is too little.
-_LEAST_REACH, _LEAST_MARGIN = 4.0, 2.0
+_LEAST_REACH, _LEAST_MARGIN = 4.0, 1.0
+# Where a branch is worth less than this, a second look wins less back, in proportion.
+_FULL_LOOK_COST = 40.0
 
 
 class Level(NamedTuple):
@@ -26,10 +28,11 @@ class Level(NamedTuple):
 
     def scale_to(self, fitted: Candidate) -> Effort:
         cost_per_branch = -fitted.log_likelihood / (len(fitted.back) // 4 - 1)
+        second_look = self.second_look * min(cost_per_branch / _FULL_LOOK_COST, 1.0)
         return Effort(
-            reach=max(self.reach * cost_per_branch, _LEAST_REACH, 4 * self.second_look),
-            margin=max(self.margin * cost_per_branch, _LEAST_MARGIN, 2 * self.second_look),
-            second_look=self.second_look,
+            reach=max(self.reach * cost_per_branch, _LEAST_REACH, 4 * second_look),
+            margin=max(self.margin * cost_per_branch, _LEAST_MARGIN, 2 * second_look),
+            second_look=second_look,
             trials=self.trials,
             min_gain=max(self.min_gain, -_ROUNDING * fitted.log_likelihood),
             tolerance=2 * self.min_gain,

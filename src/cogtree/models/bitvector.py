@@ -24,7 +24,7 @@ from cogtree.models.tying import Tying
 _STARTS: dict[str, list[tuple[float, float]]] = {
     "MK": [(1, 1)],
     "GTR": [(1, 1)],
-    "COGs": [(1, 0.1), (0.1, 1e-3)],
+    "COGs": [(1, 0.1), (0.1, 1e-3), (0.1, 100), (1, 1)],
     "COG": [(1, 1), (1, 30), (0.1, 0.03), (10, 1000)],
 }
 # GTR has a great many local optima, so its starts are scattered, on the log scale.
