@@ -25,6 +25,7 @@ from cogtree.models.base import Model
 
 # The most starting points for the parameters, where a model offers several.
 _POINTS_PER_START = 4
+_STARTS_PER_FRESH_TREE = 6
 
 
 def search(model: Model, starts: int, seed: SeedSequence, runner: Runner) -> Candidate:
@@ -36,6 +37,12 @@ def search(model: Model, starts: int, seed: SeedSequence, runner: Runner) -> Can
         simple, packed, pilot.coordinates, QUICK.scale_to(pilot), typical_length(pilot), stop
     )
     optima = rank_distinct(runner.map("Searching", climb, enumerate(seed.spawn(starts))))
+    if not model.shares_estimates:
+        # MK's optima can all lie in one basin of the real model, so some trees skip that climb.
+        random = default_rng(seed.spawn(1)[0])
+        for _ in range(starts // _STARTS_PER_FRESH_TREE):
+            tree = build_start(packed, random, NEUTRAL_LENGTH, parsimony=True)
+            optima.append(Candidate(*tree, pilot.coordinates, pilot.log_likelihood))
     if simple is not model:
         optima = rank_distinct(_carry_over(model, optima, starts, runner))
     best = refine(model, optima, starts, seed, runner)
