@@ -136,3 +136,9 @@ def test_equals_the_published_matrices_cell_for_cell(tmp_path, name, file, encod
         return ["".join("".join(lines[row::languages]).split()) for row in range(languages)]
 
     assert rows(tmp_path / "m.phy") == rows(SHARED / "data/phylip" / name / f"{file}.phy")
+
+
+def test_a_tree_with_the_converted_names_fits_the_original_data(tmp_path):
+    path, _ = cogtree.convert(CLEAN, tmp_path / "m.fasta")
+    tips = ",".join(record.id for record in AlignIO.read(path, "fasta"))
+    assert set(cogtree.evaluate(CLEAN, f"({tips});", "BIN").tree.tip_names) == set(NAMES)

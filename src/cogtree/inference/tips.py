@@ -3,15 +3,19 @@
 from collections.abc import Collection, Sequence
 
 from cogtree.data.matrix import Language
+from cogtree.formats.name_map import make_plain
 from cogtree.messages import CogtreeError, name_some
 from cogtree.trees.tree import Tree
 
 
 def match_tips(tree: Tree, languages: Sequence[Language], needed: Collection[str]) -> Tree:
     """The unrooted tree on the `needed` names. A tip gives a language's name or its ID."""
-    lookup = {language.name.replace(" ", "_"): language.name for language in languages}
+    names = [language.name for language in languages]
+    # Another program's tree has the names as `convert` wrote them.
+    lookup = dict(zip(make_plain(names, "language"), names, strict=True))
+    lookup |= {name.replace(" ", "_"): name for name in names}
     lookup |= {language.id: language.name for language in languages}
-    lookup |= {language.name: language.name for language in languages}
+    lookup |= {name: name for name in names}
     matched = {tip: lookup[tip] for tip in tree.tip_names if tip in lookup}
     faults = []
     if unknown := sorted(set(tree.tip_names) - matched.keys()):
