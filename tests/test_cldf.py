@@ -97,6 +97,11 @@ def test_names_families_and_reconstructions(dataset, caplog):
     assert len(cogtree.read(dataset, exclude_reconstructed=True).languages) == 2
 
 
+def test_one_table_alone_is_refused(dataset):
+    with pytest.raises(CogtreeError, match="Give the folder"):
+        cogtree.read(dataset / "cldf/forms.csv")
+
+
 def test_a_table_outside_the_folder_is_refused(dataset):
     metadata = next(dataset.glob("cldf/*.json"))
     shutil.copy(dataset / "cldf/forms.csv", dataset)

@@ -38,7 +38,8 @@ def test_every_format_gives_the_data_back(tmp_path_factory, random):
     for name, encoding, program in outputs:
         cogtree.convert(data, folder / name, encoding, program=program)
         again = cogtree.read(
-            folder / name, symbols="bitvector" if encoding == "bitvector" else None
+            folder / name,
+            symbols="bitvector" if name in ("bitvector.phy", "bitvector.fa") else None,
         )
         assert content(again) == content(data), name
         if name not in ("binary.phy", "binary.fa"):

@@ -122,4 +122,4 @@ def test_an_unrelated_language_is_called_saturated():
     european = [word for word in words if word.language in ("German", "Dutch", "Danish")]
     fit = cogtree.infer(CognateMatrix.from_words(european + alien), "BIN")
     assert fit.tree.lengths[fit.tree.labels.index("Basque")] == 100
-    assert any("saturated (including those to Basque)" in remark for remark in fit.remarks)
+    assert any("saturated (leading to Basque)" in remark for remark in fit.remarks)

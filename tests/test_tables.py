@@ -175,6 +175,15 @@ def test_a_merged_cell_counts_for_all_that_it_covers(tmp_path):
     assert cogtree.read(tmp_path / "book.xlsx").cell("b", "dog") == {"2"}
 
 
+def test_a_donor_marks_a_loan(tmp_path):
+    rows = [
+        ("language", "concept", "cognate", "borrowing"),
+        ("a", "egg", 1, "no"),
+        ("b", "egg", 1, "Norse"),
+    ]
+    assert cogtree.read(write_table(tmp_path / "t.csv", rows)).kappas[0] == 2
+
+
 def test_a_placeholder_never_becomes_a_class_unnoticed(tmp_path):
     def read(labels, **options):
         rows = [("language", "concept", "cognate"), *zip("abc", ["dog"] * 3, labels, strict=True)]

@@ -57,7 +57,7 @@ def simulate(
     kappa: int | None = None,
     tree: Tree | str | None = None,
     languages: int = 20,
-    branch_length: float = 0.1,
+    branch_length: float | None = None,
     concepts: int = 200,
     classes: int | None = None,
     parameters: Mapping[str, float] | None = None,
@@ -76,6 +76,9 @@ def simulate(
     if not (0 <= missing < 1 and 0 <= borrowing < math.inf):
         raise CogtreeError("The missing share must be from 0 to below 1, and borrowing 0 or more.")
     random = np.random.default_rng(seed)
+    if branch_length is None:
+        # A subset's classes need more change to show up, as each replacement takes two steps.
+        branch_length = 0.4 if kappa and name.base != "BIN" else 0.1
     true_tree = _choose_tree(tree, languages, branch_length, random)
     blank = _make_blank(true_tree, _choose_kappas(name, classes, concepts, random))
     bound = name.bind(blank.take_languages(np.arange(1)))
@@ -91,7 +94,8 @@ def simulate(
     data = CognateMatrix.from_words(complete.words, languages=blank.languages, source=blank.source)
     if kappa and (fewer := concepts - count_kappas(data).get(kappa, 0)):
         notices.warning(
-            "%s fewer than %d classes in the wordlist. Longer branches show more.",
+            "%s fewer than %d classes in the wordlist. "
+            "More --languages or a greater --branch-length show more.",
             count(fewer, "concept shows", "concepts show"),
             kappa,
         )

@@ -16,7 +16,9 @@ def simulate(
     kappa: Annotated[int | None, Parameter(help="Give every concept this many classes.")] = None,
     tree: Annotated[Path | None, Parameter(help="A Newick file, with branch lengths.")] = None,
     languages: Annotated[int, Parameter(help="The size of a random tree.")] = 20,
-    branch_length: Annotated[float, Parameter(help="A random tree's mean branch length.")] = 0.1,
+    branch_length: Annotated[
+        float | None, Parameter(help="A random tree's mean: 0.1, or 0.4 for a bit-vector model.")
+    ] = None,
     concepts: Annotated[int, Parameter(help="The length of the wordlist.")] = 200,
     classes: Annotated[
         int | None, Parameter(help="Without --kappa, the most classes that a concept can have.")

@@ -73,6 +73,8 @@ def build_from_characters(
         found, binary = _read_states(codes, groups, characters.labels, kind == "bitvector")
         notes = [f"Read each of its {codes.shape[1]:,} columns as a concept, in {kind} symbols."]
         concepts = found
+        if not options.symbols and "0" in symbols:
+            notes.append("If they are the paper's bit vectors, give --symbols bitvector.")
         if empty := codes.shape[1] - len(found):
             notes.append(f"Left out {count(empty, 'column')} without data.")
     marked = concepts is not None

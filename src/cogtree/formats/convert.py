@@ -7,6 +7,7 @@ from cogtree.data.bitvector import take_subset
 from cogtree.data.matrix import CognateMatrix
 from cogtree.formats.long_table import format_long
 from cogtree.formats.name_map import format_name_map, locate_name_map, make_plain
+from cogtree.formats.nexus import BITVECTOR_MARK
 from cogtree.formats.nexus_writer import Program, format_nexus
 from cogtree.formats.output import write_new_files
 from cogtree.formats.phylip import format_fasta, format_phylip
@@ -19,7 +20,7 @@ from cogtree.formats.symbols import (
     spell_multistate,
 )
 from cogtree.formats.text import FilePath
-from cogtree.messages import CogtreeError
+from cogtree.messages import CogtreeError, count, notices
 
 Encoding: TypeAlias = Literal["binary", "bitvector", "multistate"]
 
@@ -55,6 +56,9 @@ def convert(
     if kappa is not None:
         data.require_concepts("--kappa")
         data = take_subset(data, kappa)
+        notices.info(
+            "Writing only the %s with %d classes.", count(len(data.concepts), "concept"), kappa
+        )
     if suffix in _SEPARATORS and not encoding:
         require_sets(data, "A wordlist")
         texts = {path: format_long(data, _SEPARATORS[suffix])}
@@ -78,6 +82,7 @@ def _format_matrix(
     plain = make_plain(names, "language")
     if form == "NEXUS":
         text = format_nexus(plain, *encoded, program)
+        text += f"{BITVECTOR_MARK}\n" if encoding == "bitvector" else ""
     else:
         text = (format_phylip if form == "PHYLIP" else format_fasta)(plain, encoded.rows)
     return {path: text} | (

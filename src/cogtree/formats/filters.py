@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +43,7 @@ def apply_filters(data: CognateMatrix, options: ReadOptions) -> CognateMatrix:
         count(len(data.languages) - len(kept.languages), "language"),
         count(len(data.concepts) - len(kept.concepts), "concept"),
     )
-    note = "The filters then took out {} and {}.".format(*gone)
+    note = "That was before the filters, which took out {} and {}.".format(*gone)
     return replace(kept, source=data.source._replace(notes=(*data.source.notes, note)))
 
 
@@ -83,9 +84,11 @@ def _choose(
         if isinstance(wanted, str):
             wanted = [wanted] if _fold(wanted) in known else wanted.split(",")
         if unknown := [name for name in wanted if name.strip() and _fold(name) not in known]:
+            names = [item.name for item in items]
+            close = get_close_matches(unknown[0].strip(), names)
             raise CogtreeError(
                 f"{place} has no {noun} named {name_some(unknown)}. "
-                f"It has: {name_some(item.name for item in items)}."
+                f"{'The nearest are' if close else 'It has'}: {name_some(close or names)}."
             )
         folded = set(map(_fold, wanted))
         return np.array([bool(each & folded) for each in keys])

@@ -34,7 +34,7 @@ def build_matrix(
     for entry in entries:
         if classes := _classify(entry, options, left_out, treated):
             words += [Word(entry.language, entry.concept, label, entry.form) for label in classes]
-    if not words:
+    if not (words and any(entry.sets for entry in entries)):
         raise CogtreeError(f"{source.name} has no word with a cognate class.")
     notes = [f"Used {len(entries) - left_out.total():,} of {count(len(entries), 'word')}."]
     if left_out:

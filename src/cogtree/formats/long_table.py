@@ -35,6 +35,8 @@ HEADERS = {
 }
 REQUIRED = ("language", "concept", "class")
 YES = {"true", "yes", "y", "1", "1.0", "x"}
+# Anything else in a column of loans marks one, often by naming the donor.
+_NO = {"", "false", "no", "n", "0", "0.0", "-", "?", "na", "n/a", "none", "inherited", "native"}
 
 
 class Header(NamedTuple):
@@ -96,7 +98,7 @@ def read_long(
             raise CogtreeError(
                 f"{place}, line {line} has no {absent}. Fill it in, or remove the row."
             )
-        loan = row.get("loan", "").casefold() in YES
+        loan = row.get("loan", "").casefold() not in _NO
         if numbered:
             if not all(label.removeprefix("-").isdecimal() for label in sets):
                 raise CogtreeError(

@@ -13,13 +13,14 @@ _LONGEST = 60
 
 
 def make_plain(names: Sequence[str], fallback: str) -> list[str]:
-    """Distinct names of ASCII letters, digits and underscores."""
+    """Distinct names of ASCII letters, digits and underscores, none of them another's original."""
     plain: dict[str, str] = {}
+    originals = set(names)
     for number, name in enumerate(names, 1):
         letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
         candidate = re.sub(r"\W+", "_", letters).strip("_")[:_LONGEST] or f"{fallback}{number}"
         candidate = candidate if candidate[0].isalpha() else f"{fallback}_{candidate}"
-        while candidate.lower() in plain:
+        while candidate.lower() in plain or (candidate != name and candidate in originals):
             candidate += f"_{number}"
         plain[candidate.lower()] = candidate
     return list(plain.values())

@@ -10,6 +10,8 @@ from cogtree.messages import CogtreeError
 from cogtree.trees.tree import Tree
 
 NEXUS_START = re.compile(r"(?:^|\r)\s*#NEXUS\b", re.IGNORECASE | re.MULTILINE)
+# A comment that cogtree writes, since nothing else tells these symbols from multistate ones.
+BITVECTOR_MARK = "[cogtree: bit-vector symbols]"
 
 # A quotation mark opens a name only at the start of a word, so that Ge'ez stays as it is.
 _QUOTED = r"(?<![^\s,;=(\]])'(?:[^'\r\n]|'')*+'"
@@ -102,7 +104,9 @@ def parse_nexus(text: str, place: str, options: ReadOptions) -> Characters:
 
 
 def _check_settings(settings: dict[str, str], matrices: int, place: str) -> None:
-    if matrices != 1 or not settings.get("nchar", "").isdecimal():
+    if not matrices:
+        raise CogtreeError(f"{place} has no MATRIX. If it holds a tree, give it with --tree.")
+    if matrices > 1 or not settings.get("nchar", "").isdecimal():
         raise CogtreeError(
             f"{place} needs exactly one MATRIX, with DIMENSIONS NCHAR; it has {matrices}."
         )

@@ -13,7 +13,7 @@ from cogtree.formats.cldf import read_cldf, read_cldf_zip
 from cogtree.formats.filters import apply_filters, list_cautions
 from cogtree.formats.name_map import read_name_map
 from cogtree.formats.newick import parse_newick
-from cogtree.formats.nexus import NEXUS_START, parse_nexus, parse_nexus_tree
+from cogtree.formats.nexus import BITVECTOR_MARK, NEXUS_START, parse_nexus, parse_nexus_tree
 from cogtree.formats.options import ReadOptions
 from cogtree.formats.phylip import PHYLIP_START, parse_fasta, parse_phylip
 from cogtree.formats.tables import parse_text_table, parse_workbook
@@ -61,6 +61,10 @@ def read_tree(path: FilePath) -> Tree:
 
 def _parse(content: bytes, path: Path, options: ReadOptions) -> CognateMatrix:
     source = Source(path.name, hash_bytes(content))
+    if path.name in ("forms.csv", "cognates.csv") and any(path.parent.glob("*metadata.json")):
+        raise CogtreeError(
+            f"{path} is only one table of a CLDF dataset. Give the folder, {path.parent}."
+        )
     if is_workbook(content):
         return parse_workbook(content, source, options)
     if is_zip(content):
@@ -72,6 +76,8 @@ def _parse(content: bytes, path: Path, options: ReadOptions) -> CognateMatrix:
     if first == "{":
         return read_cldf(path, source, options)
     if NEXUS_START.search(text, 0, _NEXUS_WITHIN):
+        if BITVECTOR_MARK in text and not options.symbols:
+            options = replace(options, symbols="bitvector")
         characters = parse_nexus(text, path.name, options)
     elif PHYLIP_START.match(text):
         characters = parse_phylip(text, path.name, options)

@@ -13,7 +13,7 @@ from cogtree.formats.options import ReadOptions
 from cogtree.messages import CogtreeError, name_some
 
 _MOSTLY, _HARDLY = 0.7, 0.4
-_NOT_DATA = {"id", "nr", "total", "totals", "sum"}
+_NOT_DATA = {"id", "nr", "total", "totals", "latitude", "longitude", "speakers", "population"}
 
 
 class _Grid(NamedTuple):

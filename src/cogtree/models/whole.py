@@ -139,6 +139,7 @@ class Whole(Model):
                 "synonym_lifetime": 1 / (2 * loss),
             }
         return {
+            "cells_with_synonyms": int((self.data.cell_sizes > 1).sum()),
             "cells_with_more_than_two_classes": int((self.data.cell_sizes > 2).sum()),
             "direct_share": self.name_estimates(coordinates).get("f", 0.0),
             "by_kappa": list(by_kappa.values()),

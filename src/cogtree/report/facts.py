@@ -49,15 +49,25 @@ def _interpret_pairs(fit: Fit) -> list[tuple[str, str, str]]:
     rows = [row for row in fit.details["by_kappa"] for _ in range(row["concepts"])]
     middle, rates = rows[len(rows) // 2], fit.details["concept_rates"]
     typical = f"in the median concept, which has {middle['kappa']} classes"
-    ranked = sorted(rates, key=rates.get)
+    facts = [
+        ("Unit of length", "", "one replacement in a concept with two classes"),
+        ("Replacement rate", f"{middle['replacement_rate']:.3g}", f"per unit, {typical}"),
+    ]
+    if fit.details["cells_with_synonyms"]:
+        facts.append(("Synonyms", f"{middle['synonym_share']:.1%}", "of the time, in that concept"))
+        facts.append(
+            ("A synonym lasts", f"{middle['synonym_lifetime']:.3g}", "units, in that concept")
+        )
+    else:
+        facts.append(("Synonyms", "none", "in these data, so rho0, delta and f mean nothing"))
+    for label, extreme in (("Slowest", min), ("Fastest", max)):
+        rate = extreme(rates.values())
+        first, *tied = (concept for concept in rates if rates[concept] == rate)
+        others = f" and {len(tied)} more" if tied else ""
+        facts.append((f"{label} rate", f"{rate:.3g}", f"the concept {first!r}{others}"))
     large = fit.details["cells_with_more_than_two_classes"]
     return [
-        ("Unit of length", "1", "replacement in a concept with two classes"),
-        ("Replacement rate", f"{middle['replacement_rate']:.3g}", f"per unit, {typical}"),
-        ("Synonyms", f"{middle['synonym_share']:.1%}", "of the time, in that concept"),
-        ("A synonym lasts", f"{middle['synonym_lifetime']:.3g}", "units, in that concept"),
-        ("Slowest concept", f"{rates[ranked[0]]:.3g}", ranked[0]),
-        ("Fastest concept", f"{rates[ranked[-1]]:.3g}", ranked[-1]),
+        *facts,
         ("Concepts with one class", str(fit.concepts_left_out), "left out"),
         ("Cells with over two classes", str(large), "read as any of their pairs"),
     ]
