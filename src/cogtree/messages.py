@@ -1,6 +1,7 @@
 """How the package speaks to its user: one error type, one logger, and wording helpers."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -21,6 +22,10 @@ def name_some(names: Iterable[str]) -> str:
     listed = list(names)
     rest = len(listed) - _MOST_NAMED
     return ", ".join(listed[:_MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def find_repeated(names: Iterable[str]) -> list[str]:
+    return [name for name, uses in Counter(names).items() if uses > 1]
 
 
 def require_at_least(least: int, value: int, what: str) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cogtree.data.bitvector import KAPPAS, count_kappas
-from cogtree.data.matrix import Cells, CognateMatrix, Concept, Language, Source, Word
+from cogtree.data.matrix import Cells, CognateMatrix, Concept, Language, Source, Word, list_columns
 from cogtree.formats.long_table import format_long
 from cogtree.formats.newick import as_tree
 from cogtree.formats.output import write_new_files
@@ -160,6 +160,6 @@ def _evolve(process: "Process", tree: Tree, borrowing: float, random: Generator)
 
 
 def _fill(blank: CognateMatrix, rows: Cells) -> CognateMatrix:
-    columns = [(concept.id, label) for concept in blank.concepts for label in concept.classes]
+    columns = list_columns(blank.concepts)
     words = [Word(blank.languages[row].id, *columns[column]) for row, column in np.argwhere(rows)]
     return replace(blank, binary=rows, words=words).mark_empty_cells()

@@ -8,14 +8,12 @@ from cogtree.analyses.analyze import FILES
 from cogtree.cli.display import show_fit
 from cogtree.cli.options import (
     DEFAULT_INPUT,
+    DEFAULT_SEARCH,
     DataPath,
     Input,
     Json,
-    Kappa,
     ModelOption,
-    Seed,
-    Starts,
-    Threads,
+    Search,
 )
 from cogtree.messages import notices
 from cogtree.models.names import DEFAULT_MODEL
@@ -32,24 +30,14 @@ def analyze(
         ),
     ] = None,
     model: ModelOption = DEFAULT_MODEL,
-    kappa: Kappa = None,
-    starts: Starts = 20,
-    seed: Seed = 1,
-    threads: Threads = None,
     json: Json = False,
+    search: Search = DEFAULT_SEARCH,
     source: Input = DEFAULT_INPUT,
 ) -> None:
     """Infer a tree, and write it with a report."""
     folder = output or Path(f"{data.stem if data else 'example'}-result")
     analysis = cogtree.analyze(
-        source.read(data),
-        folder,
-        model=model,
-        kappa=kappa,
-        starts=starts,
-        seed=seed,
-        threads=threads,
-        progress=True,
+        source.read(data), folder, model=model, progress=True, **vars(search)
     )
     show_fit(analysis.fit, json=json, newick=False)
     notices.info("Wrote %s.", ", ".join(str(folder / name) for name in FILES))

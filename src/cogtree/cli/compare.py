@@ -1,16 +1,6 @@
 import cogtree
 from cogtree.cli.display import show_json, show_table
-from cogtree.cli.options import (
-    DEFAULT_INPUT,
-    DataPath,
-    Input,
-    Json,
-    Kappa,
-    Models,
-    Seed,
-    Starts,
-    Threads,
-)
+from cogtree.cli.options import DEFAULT_INPUT, DEFAULT_SEARCH, DataPath, Input, Json, Models, Search
 
 _HEADER = ("Model", "Log-likelihood", "Parameters", "AIC", "AICc", "BIC", "Weight", "Rank")
 
@@ -20,23 +10,12 @@ def compare(
     /,
     *,
     models: Models = None,
-    kappa: Kappa = None,
-    starts: Starts = 20,
-    seed: Seed = 1,
-    threads: Threads = None,
     json: Json = False,
+    search: Search = DEFAULT_SEARCH,
     source: Input = DEFAULT_INPUT,
 ) -> None:
     """Fit several models, and rank those that can be compared."""
-    comparison = cogtree.compare(
-        source.read(data),
-        models,
-        kappa=kappa,
-        starts=starts,
-        seed=seed,
-        threads=threads,
-        progress=True,
-    )
+    comparison = cogtree.compare(source.read(data), models, progress=True, **vars(search))
     if json:
         show_json(comparison.to_dict())
         return

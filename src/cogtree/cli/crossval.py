@@ -4,17 +4,7 @@ from cyclopts import Parameter
 
 import cogtree
 from cogtree.cli.display import show_json, show_table
-from cogtree.cli.options import (
-    DEFAULT_INPUT,
-    DataPath,
-    Input,
-    Json,
-    Kappa,
-    Models,
-    Seed,
-    Starts,
-    Threads,
-)
+from cogtree.cli.options import DEFAULT_INPUT, DEFAULT_SEARCH, DataPath, Input, Json, Models, Search
 
 
 def crossval(
@@ -22,26 +12,15 @@ def crossval(
     /,
     *,
     models: Models = None,
-    kappa: Kappa = None,
     ratio: Annotated[float, Parameter(help="The share of the concepts to train on.")] = 0.6,
     splits: Annotated[int, Parameter(help="How many random splits.")] = 10,
-    starts: Starts = 20,
-    seed: Seed = 1,
-    threads: Threads = None,
     json: Json = False,
+    search: Search = DEFAULT_SEARCH,
     source: Input = DEFAULT_INPUT,
 ) -> None:
     """Fit on some concepts and score the others, for several models."""
     result = cogtree.crossval(
-        source.read(data),
-        models,
-        kappa=kappa,
-        ratio=ratio,
-        splits=splits,
-        starts=starts,
-        seed=seed,
-        threads=threads,
-        progress=True,
+        source.read(data), models, ratio=ratio, splits=splits, progress=True, **vars(search)
     )
     if json:
         show_json(result.to_dict())

@@ -2,14 +2,12 @@ import cogtree
 from cogtree.cli.display import show_fit
 from cogtree.cli.options import (
     DEFAULT_INPUT,
+    DEFAULT_SEARCH,
     DataPath,
     Input,
     Json,
-    Kappa,
     ModelOption,
-    Seed,
-    Starts,
-    Threads,
+    Search,
 )
 from cogtree.models.names import DEFAULT_MODEL
 
@@ -19,16 +17,11 @@ def infer(
     /,
     *,
     model: ModelOption = DEFAULT_MODEL,
-    kappa: Kappa = None,
-    starts: Starts = 20,
-    seed: Seed = 1,
-    threads: Threads = None,
     json: Json = False,
+    search: Search = DEFAULT_SEARCH,
     source: Input = DEFAULT_INPUT,
 ) -> None:
     """Search for the maximum-likelihood tree."""
     matrix = source.read(data)
-    fit = cogtree.infer(
-        matrix, model, kappa=kappa, starts=starts, seed=seed, threads=threads, progress=True
-    )
+    fit = cogtree.infer(matrix, model, progress=True, **vars(search))
     show_fit(fit, json=json)

@@ -21,7 +21,6 @@ Kappa = Annotated[
 Models = Annotated[
     str | None, Parameter(help="Names with commas between. By default, all the usual ones.")
 ]
-Starts = Annotated[int, Parameter(help="Start trees: half by parsimony, half at random.")]
 Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
 Threads = Annotated[int | None, Parameter(help="Cores to use. All of them by default.")]
 Json = Annotated[bool, Parameter(help="Print one JSON object, and nothing else.")]
@@ -45,4 +44,16 @@ class Input(ReadOptions):
         return cogtree.read(path, **options) if path else cogtree.example(**options)
 
 
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    """The fields are keywords of every public function that searches."""
+
+    kappa: Kappa = None
+    starts: Annotated[int, Parameter(help="Start trees: half by parsimony, half at random.")] = 20
+    seed: Seed = 1
+    threads: Threads = None
+
+
 DEFAULT_INPUT = Input()
+DEFAULT_SEARCH = Search()

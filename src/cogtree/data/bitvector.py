@@ -31,6 +31,7 @@ def describe_subsets(data: CognateMatrix) -> str:
 
 def take_subset(data: CognateMatrix, kappa: int) -> CognateMatrix:
     """The concepts that have exactly `kappa` classes."""
+    data.require_concepts("--kappa")
     if kappa not in KAPPAS:
         raise CogtreeError(f"--kappa goes from 2 to 6, not {kappa}. {describe_subsets(data)}")
     if kappa not in data.kappas:

@@ -93,8 +93,7 @@ class CognateMatrix:
             Concept(key, names.get(key, key), _sort_classes(labels[key])) for key in sorted(labels)
         )
         rows = {key: row for row, key in enumerate(sorted(known))}
-        classes = ((concept.id, label) for concept in concepts for label in concept.classes)
-        columns = {key: column for column, key in enumerate(classes)}
+        columns = {key: column for column, key in enumerate(list_columns(concepts))}
         binary = np.zeros((len(rows), len(columns)), np.uint8)
         binary[
             [rows[word.language] for word in listed],
@@ -183,6 +182,11 @@ class CognateMatrix:
             if each.language in language_ids and each.concept in concept_ids
         ]
         return replace(self, concepts=kept, binary=self.binary[:, attested], words=words)
+
+
+def list_columns(concepts: Iterable[Concept]) -> list[tuple[str, str]]:
+    """The concept ID and class of each binary column."""
+    return [(concept.id, label) for concept in concepts for label in concept.classes]
 
 
 def _sort_classes(labels: set[str]) -> tuple[str, ...]:

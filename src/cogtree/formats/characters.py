@@ -21,7 +21,7 @@ from cogtree.data.matrix import (
 )
 from cogtree.formats.labels import find_placeholders
 from cogtree.formats.options import ReadOptions
-from cogtree.messages import CogtreeError, count, name_some
+from cogtree.messages import CogtreeError, count, find_repeated, name_some
 
 _CELL = re.compile(r"\([^()]*\)|\{[^{}]*\}|.")
 _SUFFIX = re.compile(r"(.+)[_-]([^_-]+)")
@@ -93,7 +93,7 @@ def _encode(
     characters: Characters, place: str, options: ReadOptions
 ) -> tuple[NDArray[np.uint8], dict[tuple[int, int], str]]:
     """Character codes, with 0 for a missing or bracketed cell; and the bracketed cells."""
-    if repeated := [name for name, uses in Counter(characters.names).items() if uses > 1]:
+    if repeated := find_repeated(characters.names):
         raise CogtreeError(
             f"{place} has more than one row for: {name_some(repeated)}. Rename them."
         )

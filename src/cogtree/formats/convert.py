@@ -54,7 +54,6 @@ def convert(
     if program and _FORMATS.get(suffix) != "NEXUS":
         raise CogtreeError(f"A file for {program} is NEXUS: end its name in .nex.")
     if kappa is not None:
-        data.require_concepts("--kappa")
         data = take_subset(data, kappa)
         notices.info(
             "Writing only the %s with %d classes.", count(len(data.concepts), "concept"), kappa

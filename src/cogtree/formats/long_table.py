@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from cogtree.data.matrix import PRESENT, CognateMatrix, Language
+from cogtree.data.matrix import PRESENT, CognateMatrix, Language, list_columns
 from cogtree.formats.delimited import Row, join_rows
 from cogtree.formats.judgements import Entry
 from cogtree.formats.labels import read_labels
@@ -135,7 +135,7 @@ def format_long(data: CognateMatrix, separator: str = "\t") -> str:
     forms: dict[tuple[str, ...], list[str]] = {}
     for word in data.words:
         forms.setdefault(word[:3], []).append(word.form)
-    columns = [(concept.id, label) for concept in data.concepts for label in concept.classes]
+    columns = list_columns(data.concepts)
     rows = [["ID", "DOCULECT", "GLOTTOLOG", "FAMILY", "CONCEPT", "FORM", "COGID"]]
     for language, cells in zip(data.languages, data.binary, strict=True):
         words = [

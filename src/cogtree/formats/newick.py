@@ -2,9 +2,8 @@
 
 import math
 import re
-from collections import Counter
 
-from cogtree.messages import CogtreeError, name_some
+from cogtree.messages import CogtreeError, find_repeated, name_some
 from cogtree.trees.tree import Length, Tree
 
 _TOKEN = re.compile(
@@ -75,9 +74,8 @@ def _fault(token: re.Match[str], place: str, problem: str) -> CogtreeError:
 
 
 def _check_tips(tree: Tree, place: str) -> Tree:
-    uses = Counter(tree.tip_names)
-    if "" in uses:
+    if "" in tree.tip_names:
         raise CogtreeError(f"{place} has a tip without a name. Look for a comma too many.")
-    if repeated := [name for name, number in uses.items() if number > 1]:
+    if repeated := find_repeated(tree.tip_names):
         raise CogtreeError(f"{place} has more than one tip for: {name_some(repeated)}.")
     return tree

@@ -1,6 +1,5 @@
 """Tables of languages by concepts, either way round."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from cogtree.formats.judgements import Entry
 from cogtree.formats.labels import read_labels, share_of_classes
 from cogtree.formats.long_table import HEADERS, fold_header
 from cogtree.formats.options import ReadOptions
-from cogtree.messages import CogtreeError, name_some
+from cogtree.messages import CogtreeError, find_repeated, name_some
 
 _MOSTLY, _HARDLY = 0.7, 0.4
 _NOT_DATA = {"id", "nr", "total", "totals", "latitude", "longitude", "speakers", "population"}
@@ -130,7 +129,7 @@ def _check_grid(grid: _Grid, used: Sequence[int], place: str) -> None:
                 "has several rows, give the last with --header-row; otherwise remove this row."
             )
     for names in ([grid.header[index] for index in used], grid.column(0)):
-        if repeated := [name for name, uses in Counter(names).items() if name and uses > 1]:
+        if repeated := find_repeated(filter(None, names)):
             raise CogtreeError(
                 f"{place} names {name_some(repeated)} more than once. Make the names differ, or "
                 "put synonyms in one cell, as A/B."

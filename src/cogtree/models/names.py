@@ -59,11 +59,10 @@ class ModelName(NamedTuple):
         """The concepts that this model takes."""
         if not isinstance(data, CognateMatrix):
             raise CogtreeError("The data must be a CognateMatrix. Open a file with cogtree.read.")
-        if self.kappa is not None or self.base != "BIN":
-            data.require_concepts("--kappa" if self.base == "BIN" else str(self))
-            data = data.as_sets()
+        if self.base != "BIN":
+            data.require_concepts(str(self))
         if self.kappa is not None:
-            return take_subset(data, self.kappa)
+            return take_subset(data, self.kappa).as_sets()
         if self.needs_subset:
             raise CogtreeError(
                 f"{self} takes only concepts with one number of classes, so it needs --kappa. "
@@ -75,7 +74,7 @@ class ModelName(NamedTuple):
             raise CogtreeError(
                 f"There is no variation in {data.source.name}: no concept has two classes."
             )
-        return data.take_concepts(data.kappas > 1)
+        return data.take_concepts(data.kappas > 1).as_sets()
 
     def bind(self, data: CognateMatrix) -> "Model":
         """`data` must come from `select`."""

@@ -108,10 +108,9 @@ class Whole(Model):
 
     def _score_categories(self, back: Integers, lengths: Floats, coordinates: Floats) -> Floats:
         """Log-likelihoods of shape (categories, sites)."""
-        scores = []
+        scores, speeds = [], self._find_speeds(coordinates)
         for kappa, sites in groupby(self._sites, key=lambda cells: cells.shape[1]):
             cells, rates = np.stack(list(sites), axis=1), self._find_rates(kappa, coordinates)
-            speeds = self._find_speeds(coordinates)
             scores.append([score_concepts(back, lengths * each, cells, rates) for each in speeds])
         return np.hstack(scores)
 
