@@ -123,3 +123,8 @@ def test_an_unrelated_language_is_called_saturated():
     fit = cogtree.infer(CognateMatrix.from_words(european + alien), "BIN")
     assert fit.tree.lengths[fit.tree.labels.index("Basque")] == 100
     assert any("saturated (leading to Basque)" in remark for remark in fit.remarks)
+
+
+def test_a_path_in_place_of_data_points_to_read():
+    with pytest.raises(CogtreeError, match=r"cogtree\.read"):
+        cogtree.infer("wordlist.tsv")

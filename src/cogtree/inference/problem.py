@@ -34,7 +34,7 @@ class Problem:
 
     @classmethod
     def pose(cls, data: CognateMatrix, name: ModelName) -> "Problem":
-        all_concepts, data = len(data.concepts), name.select(data)
+        given, data = data, name.select(data)
         has_data = (data.binary != MISSING).any(axis=1)
         left_out = tuple(data.languages[row].name for row in np.flatnonzero(~has_data))
         kept = data.take_languages(np.flatnonzero(has_data))
@@ -48,7 +48,7 @@ class Problem:
             name,
             kept.take_languages(order_languages(kept)),
             left_out,
-            all_concepts - len(data.concepts),
+            len(given.concepts) - len(data.concepts),
         )
 
     @property
