@@ -31,6 +31,10 @@ def check_kernels(data, model, parameters, plain, random, kappa=None):
     assert slope == pytest.approx((above - below) / (2 * step), rel=1e-3, abs=1e-3)
     assert curvature == pytest.approx((above - 2 * at + below) / step**2, rel=1e-3, abs=1e-2)
 
+    by_concept = bound.score_concepts(tree.back, tree.lengths, bound.locate(parameters))
+    assert len(by_concept) == len(data.concepts)
+    assert by_concept.sum() == pytest.approx(at, abs=1e-6)
+
     pruned = back[0]
     places = [4 * tip for tip in range(len(names)) if back[4 * tip] // 4 != pruned // 4]
     gain = score_move(family, tree, pruned, random.choice(places))

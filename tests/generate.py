@@ -80,3 +80,14 @@ def wordlist_with_kappas(random, tips, kappas):
             words += [Word(f"L{tip}", f"c{concept:02}", str(label)) for label in labels]
         words += [Word(f"L{random.integers(tips)}", f"c{concept:02}", str(k)) for k in range(kappa)]
     return CognateMatrix.from_words(words)
+
+
+def sides(tree):
+    """Both sides of each inner branch."""
+    return tree.splits() | {frozenset(tree.tip_names) - side for side in tree.splits()}
+
+
+def thin_out(random, tree, share=0.4):
+    """The tree without some of its inner branches."""
+    inner = [node for node, below in enumerate(tree.children) if node and below]
+    return tree.collapse({node for node in inner if random.random() < share})

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from generate import write_wordlist
+from generate import sides, write_wordlist
 
 import cogtree
 
@@ -20,8 +20,7 @@ SUBGROUPS = [
 def test_the_example_gives_the_known_subgroups(run):
     output = run("analyze", "--example", "-o", "out")
     tree = cogtree.read_tree("out/tree.nwk")
-    sides = tree.splits() | {frozenset(tree.tip_names) - side for side in tree.splits()}
-    assert all(group in sides for group in SUBGROUPS)
+    assert all(group in sides(tree) for group in SUBGROUPS)
     assert "─ Icelandic" in output
     assert "model-labelled" in run.stderr
     assert ">Icelandic</text>" in Path("out/report.html").read_text(encoding="utf-8")
@@ -66,7 +65,7 @@ def test_a_rerun_replaces_only_what_it_wrote(run):
     with pytest.raises(SystemExit, match=r"tree\.nwk exists"):
         run("analyze", "--example", "-o", "out")
     assert Path("out/tree.nwk").read_text() == "(my,own,edit);"
-    assert len(list(Path("out").iterdir())) == 3
+    assert not list(Path("out").glob(".*"))
 
 
 @pytest.mark.parametrize(

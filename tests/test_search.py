@@ -48,7 +48,7 @@ def test_parsimony_starts_follow_the_data_and_random_ones_do_not():
     random = np.random.default_rng(1)
     tree = random_tree(random, 12, (0.05, 0.1))
     data = evolved_wordlist(random, tree, 800)
-    names, packed = [each.name for each in data.languages], pack_informative(data.binary)
+    names, packed = [each.name for each in data.languages], pack_informative(data)
     parsimonious, arbitrary = (
         to_tree(*build_start(packed, random, 0.1, parsimony=choice), names)
         for choice in (True, False)

@@ -1,9 +1,12 @@
 """How the package speaks to its user: one error type, one logger, and wording helpers."""
 
+import importlib
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import singledispatch
+from typing import Any
 
 notices = logging.getLogger("cogtree")
 
@@ -12,6 +15,28 @@ _MOST_NAMED = 12
 
 class CogtreeError(ValueError):
     """A fault in the input or the options. The message names the place and the remedy."""
+
+
+@singledispatch
+def render_html(result: object) -> str | None:
+    """The report package registers how each kind of result looks in a notebook."""
+    return None
+
+
+class Displayed:
+    """A result that shows itself in Jupyter."""
+
+    def _repr_html_(self) -> str | None:
+        return render_html(self)
+
+
+def import_extra(module: str, extra: str) -> Any:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise CogtreeError(
+            f'This needs {module}. In the cogtree folder, run: pip install ".[{extra}]"'
+        ) from error
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from cogtree.data.matrix import CognateMatrix
 from cogtree.inference.infer import infer
 from cogtree.inference.result import Fit, stamp
-from cogtree.messages import count, notices, without_repeats
+from cogtree.messages import Displayed, count, notices, without_repeats
 from cogtree.models.names import parse_models
 
 
@@ -28,7 +28,7 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Displayed):
     """`models` is in the order asked for."""
 
     models: tuple[Standing, ...]

@@ -17,7 +17,7 @@ from cogtree.inference.problem import Problem
 from cogtree.inference.result import stamp
 from cogtree.inference.runner import Runner, open_runner
 from cogtree.inference.warm_up import load_kernels
-from cogtree.messages import CogtreeError, count, notices, require_at_least
+from cogtree.messages import CogtreeError, Displayed, count, notices, require_at_least
 from cogtree.models.names import ModelName, parse_models
 
 LEAST_CONCEPTS_A_SIDE = 10
@@ -37,7 +37,7 @@ class Validation:
 
 
 @dataclass(frozen=True)
-class CrossValidation:
+class CrossValidation(Displayed):
     models: tuple[Validation, ...]
     train_concepts: int
     test_concepts: int

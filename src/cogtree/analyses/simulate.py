@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from cogtree.data.bitvector import KAPPAS, count_kappas
 from cogtree.data.matrix import Cells, CognateMatrix, Concept, Language, Source, Word, list_columns
@@ -38,6 +39,7 @@ class Simulation:
     tree: Tree
     model: str
     parameters: Mapping[str, float]
+    loans: frozenset[tuple[str, str]]  # the language and concept of each cell that holds a loan
 
     def write(self, path: FilePath) -> Path:
         """Write the wordlist, and the true tree beside it. Returns the tree's path."""
@@ -88,7 +90,7 @@ def simulate(
             f"{name} has no parameter {unknown[0]}. It has: {name_some(typical) or 'none'}."
         )
     coordinates = bound.locate_within_bounds({**typical, **(parameters or {})})
-    rows = _evolve(bound.make_process(coordinates, random), true_tree, borrowing, random)
+    rows, borrowed = _evolve(bound.make_process(coordinates, random), true_tree, borrowing, random)
     rows *= (random.random((len(rows), concepts)) >= missing).repeat(blank.kappas, axis=1)
     complete = _fill(blank, rows)
     data = CognateMatrix.from_words(complete.words, languages=blank.languages, source=blank.source)
@@ -99,7 +101,12 @@ def simulate(
             count(fewer, "concept shows", "concepts show"),
             kappa,
         )
-    return Simulation(data, complete, true_tree, str(name), bound.name_estimates(coordinates))
+    loans = frozenset(
+        (blank.names[row], blank.concepts[at].id) for row, at in np.argwhere(borrowed)
+    )
+    return Simulation(
+        data, complete, true_tree, str(name), bound.name_estimates(coordinates), loans
+    )
 
 
 def _choose_tree(
@@ -144,19 +151,32 @@ def _make_blank(tree: Tree, kappas: list[int]) -> CognateMatrix:
     return CognateMatrix(languages, concepts, cells, source=Source("the simulated wordlist"))
 
 
-def _evolve(process: "Process", tree: Tree, borrowing: float, random: Generator) -> Cells:
-    """Finish the branches in order of depth. A loan copies a cell from another living lineage."""
+def _evolve(
+    process: "Process", tree: Tree, borrowing: float, random: Generator
+) -> tuple[Cells, NDArray[np.bool_]]:
+    """Finish the branches in order of depth. A loan copies a cell from another living lineage.
+
+    Returns the binary matrix, and which cells are still as a loan left them.
+    """
     root = process.draw(random)
     living = dict.fromkeys(tree.children[0], root)
+    borrowed = np.zeros((len(tree.parents), len(root)), bool)
     for node in sorted(range(1, len(tree.parents)), key=tree.depths.__getitem__):
         length = tree.lengths[node] or 0.0
-        states = process.evolve(living.pop(node), length, random)
+        inherited = living.pop(node)
+        states = process.evolve(inherited, length, random)
+        borrowed[node], own = (
+            borrowed[tree.parents[node]] & (states == inherited).all(axis=1),
+            states.copy(),
+        )
         donors = list(living.values())
         loans = random.random(len(states)) < -math.expm1(-borrowing * length)
         for concept in np.flatnonzero(loans) if donors else ():
             states[concept] = donors[random.integers(len(donors))][concept]
+        borrowed[node] |= (states != own).any(axis=1)
         living |= dict.fromkeys(tree.children[node] or [node], states)
-    return np.array([process.show(living[tip]) for tip in tree.tips], np.uint8)
+    rows = np.array([process.show(living[tip]) for tip in tree.tips], np.uint8)
+    return rows, borrowed[list(tree.tips)]
 
 
 def _fill(blank: CognateMatrix, rows: Cells) -> CognateMatrix:

@@ -8,13 +8,22 @@ from collections.abc import Callable, Sequence
 from cyclopts import App, Parameter
 
 from cogtree.cli.analyze import analyze
+from cogtree.cli.ancestors import ancestors
+from cogtree.cli.bootstrap import bootstrap
 from cogtree.cli.compare import compare
 from cogtree.cli.convert import convert
 from cogtree.cli.crossval import crossval
+from cogtree.cli.difficulty import difficulty
+from cogtree.cli.distance import distance
 from cogtree.cli.evaluate import evaluate
 from cogtree.cli.fetch import fetch
 from cogtree.cli.infer import infer
+from cogtree.cli.inspect import inspect
+from cogtree.cli.root import root
 from cogtree.cli.simulate import simulate
+from cogtree.cli.sufficiency import sufficiency
+from cogtree.cli.topotest import topotest
+from cogtree.cli.train import train
 from cogtree.messages import CogtreeError, notices
 from cogtree.version import __version__
 
@@ -29,13 +38,22 @@ app = App(
 )
 _COMMANDS: tuple[Callable[..., None], ...] = (
     analyze,
+    inspect,
     infer,
     evaluate,
+    bootstrap,
+    topotest,
+    root,
+    distance,
+    ancestors,
     compare,
     crossval,
+    difficulty,
+    sufficiency,
     simulate,
     convert,
     fetch,
+    train,
 )
 for _position, _command in enumerate(_COMMANDS):
     app.command(_command, sort_key=_position)

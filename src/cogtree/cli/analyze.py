@@ -4,23 +4,16 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import cogtree
-from cogtree.analyses.analyze import FILES
-from cogtree.cli.display import show_fit
-from cogtree.cli.options import (
-    DEFAULT_INPUT,
-    DEFAULT_SEARCH,
-    DataPath,
-    Input,
-    Json,
-    ModelOption,
-    Search,
-)
+from cogtree.analyses.plan import Effort
+from cogtree.cli import options
+from cogtree.cli.display import show_json, show_sections, show_tree
 from cogtree.messages import notices
 from cogtree.models.names import DEFAULT_MODEL
+from cogtree.workflows.analyze import REPORT_FILE
 
 
 def analyze(
-    data: DataPath = None,
+    data: options.DataPath = None,
     /,
     *,
     output: Annotated[
@@ -29,15 +22,48 @@ def analyze(
             alias="-o", help="The folder for the results. By default, DATA's name + -result."
         ),
     ] = None,
-    model: ModelOption = DEFAULT_MODEL,
-    json: Json = False,
-    search: Search = DEFAULT_SEARCH,
-    source: Input = DEFAULT_INPUT,
+    model: options.ModelOption = DEFAULT_MODEL,
+    reference: Annotated[
+        Path | None,
+        Parameter(
+            alias="--glottolog",
+            help="Glottolog's folder, the word glottolog, or a tree file to compare with.",
+        ),
+    ] = None,
+    constraint: options.Constraint = None,
+    outgroup: options.Outgroup = "",
+    root_by: options.RootBy = "variance",
+    effort: Annotated[
+        Effort, Parameter(help="auto cuts down on large data; full never does.")
+    ] = "auto",
+    replicates: options.Replicates = None,
+    starts: Annotated[int | None, Parameter(help="Start trees: 20, or 4 on huge data.")] = None,
+    json: options.Json = False,
+    run: options.Run = options.DEFAULT_RUN,
+    source: options.Input = options.DEFAULT_INPUT,
 ) -> None:
-    """Infer a tree, and write it with a report."""
-    folder = output or Path(f"{data.stem if data else 'example'}-result")
+    """Infer a tree with its support and its words, and write a report."""
+    folder = output or Path(f"{data.resolve().stem if data else 'example'}-result")
     analysis = cogtree.analyze(
-        source.read(data), folder, model=model, progress=True, **vars(search)
+        source.read(data),
+        folder,
+        model=model,
+        reference=cogtree.read_classification(reference) if reference else None,
+        constraint=options.read_hypothesis(constraint) if constraint else None,
+        outgroup=outgroup,
+        root_by=root_by,
+        effort=effort,
+        replicates=replicates,
+        starts=starts,
+        progress=True,
+        **vars(run),
     )
-    show_fit(analysis.fit, json=json, newick=False)
-    notices.info("Wrote %s.", ", ".join(str(folder / name) for name in FILES))
+    if json:
+        show_json(analysis.to_dict())
+    else:
+        show_tree(
+            analysis.tree,
+            "The root is an estimate." if analysis.rooting.estimated else "Rooted on the outgroup.",
+        )
+        show_sections([*analysis.verdict, ""])
+    notices.info("Wrote %s, with the trees and tables beside it.", folder / REPORT_FILE)

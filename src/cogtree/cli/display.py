@@ -2,42 +2,81 @@
 
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
+import textwrap
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from cogtree.inference.result import Fit, dump_json
-from cogtree.report.facts import list_facts
+from cogtree.formats.folder import dump_json
+from cogtree.inference.result import Fit
+from cogtree.report.sections import Section, Table, summarise
 from cogtree.report.text_tree import draw_tree
+from cogtree.trees.tree import Tree
 
 _MOST_TIPS_DRAWN = 50
+_WIDEST_LINE = 100
 
 
 def show_json(result: Mapping[str, Any]) -> None:
     print(dump_json(result), end="")
 
 
-def show_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """The first column is aligned left, and the others right."""
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    print(f"\n{title}")
-    for first, *others in (header, ["-" * width for width in widths], *rows):
-        aligned = (cell.rjust(width) for cell, width in zip(others, widths[1:], strict=True))
-        print(first.ljust(widths[0]), *aligned, sep="  ")
-    print()
-
-
-def show_fit(fit: Fit, *, json: bool, newick: bool = True) -> None:
+def show(result: Any, *, json: bool) -> None:
     if json:
-        show_json(fit.to_dict())
-        return
-    if fit.languages <= _MOST_TIPS_DRAWN:
-        room = shutil.get_terminal_size().columns - max(map(len, fit.tree.tip_names)) - 10
+        show_json(result.to_dict())
+    else:
+        show_sections(summarise(result))
+
+
+def show_sections(sections: Iterable[Section]) -> None:
+    width = min(shutil.get_terminal_size().columns, _WIDEST_LINE)
+    for section in sections:
+        if isinstance(section, Table):
+            _show_table(section, width)
+        else:
+            print(f"\n{textwrap.fill(section, width)}")
+
+
+def _show_table(table: Table, width: int) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column
+    from rich.table import Table as Grid
+
+    numeric = table.list_numeric() or [False] * len(table.header)
+    columns = (
+        Column(title, justify="right" if right else "left", overflow="fold", no_wrap=right)
+        for title, right in zip(table.header or [""] * len(numeric), numeric, strict=True)
+    )
+    grid = Grid(
+        *columns,
+        box=box.SIMPLE_HEAD,
+        show_header=bool(table.header),
+        show_edge=False,
+        pad_edge=False,
+        collapse_padding=True,
+    )
+    for row in table.rows:
+        grid.add_row(*row)
+    print(f"\n{table.title}")
+    Console(
+        width=max(width, _WIDEST_LINE * (not sys.stdout.isatty())),
+        markup=False,
+        emoji=False,
+        highlight=False,
+    ).print(grid)
+
+
+def show_tree(tree: Tree, caption: str) -> None:
+    if len(tree.tips) <= _MOST_TIPS_DRAWN:
+        room = shutil.get_terminal_size().columns - max(map(len, tree.tip_names)) - 10
         unicode = (sys.stdout.encoding or "").lower().startswith("utf")
-        drawing = draw_tree(fit.tree, min(max(room, 20), 70), ascii_only=not unicode)
-        print(f"\n{drawing}\nThe tree is unrooted. Lengths show change, not time.\n")
-    facts = list_facts(fit)
-    name_width, value_width = (max(len(fact[column]) for fact in facts) for column in (0, 1))
-    for name, value, meaning in facts:
-        print(f"{name:{name_width}}  {value:{value_width}}  {meaning}".rstrip())
-    if newick:
+        drawing = draw_tree(tree, min(max(room, 20), 70), ascii_only=not unicode)
+        print(f"\n{drawing}\n{caption} Lengths show change, not time.")
+
+
+def show_fit(fit: Fit, *, json: bool) -> None:
+    if not json:
+        show_tree(fit.tree, "The tree is unrooted.")
+    show(fit, json=json)
+    if not json:
         print(f"\n{fit.tree}")

@@ -3,11 +3,13 @@ from cogtree.cli.display import show_fit
 from cogtree.cli.options import (
     DEFAULT_INPUT,
     DEFAULT_SEARCH,
+    Constraint,
     DataPath,
     Input,
     Json,
     ModelOption,
     Search,
+    read_hypothesis,
 )
 from cogtree.models.names import DEFAULT_MODEL
 
@@ -17,11 +19,18 @@ def infer(
     /,
     *,
     model: ModelOption = DEFAULT_MODEL,
+    constraint: Constraint = None,
     json: Json = False,
     search: Search = DEFAULT_SEARCH,
     source: Input = DEFAULT_INPUT,
 ) -> None:
     """Search for the maximum-likelihood tree."""
     matrix = source.read(data)
-    fit = cogtree.infer(matrix, model, progress=True, **vars(search))
+    fit = cogtree.infer(
+        matrix,
+        model,
+        constraint=read_hypothesis(constraint) if constraint else None,
+        progress=True,
+        **vars(search),
+    )
     show_fit(fit, json=json)

@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +9,13 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import cogtree
+from cogtree.analyses.root import RootMethod
+from cogtree.data.entropy import Alignment
+from cogtree.formats.glottolog import is_glottolog
 from cogtree.formats.options import ReadOptions
+from cogtree.formats.output import check_writable, write_new_files
+from cogtree.formats.read import refuse_dna
+from cogtree.inference.constraint import Hypothesis
 
 DataPath = Annotated[
     Path | None, Parameter(name="DATA", help="A wordlist, a CLDF dataset or a character matrix.")
@@ -23,6 +31,19 @@ Models = Annotated[
 ]
 Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
 Threads = Annotated[int | None, Parameter(help="Cores to use. All of them by default.")]
+Constraint = Annotated[
+    str | None, Parameter(help="Search within this tree file, Newick text, or Glottolog.")
+]
+Outgroup = Annotated[str, Parameter(help="Root on these languages, with commas between.")]
+RootBy = Annotated[RootMethod, Parameter(help="How to estimate the root without an outgroup.")]
+Replicates = Annotated[
+    int | None,
+    Parameter(help="Bootstrap samples. By default, 200 or more until support is steady."),
+]
+OptionalFolder = Annotated[
+    Path | None, Parameter(alias="-o", help="A folder for the full results.")
+]
+FigurePath = Annotated[Path | None, Parameter(help="Draw a figure here: .pdf, .svg or .png.")]
 Json = Annotated[bool, Parameter(help="Print one JSON object, and nothing else.")]
 
 
@@ -38,22 +59,57 @@ class Input(ReadOptions):
     exclude_concepts: str = ""
 
     def read(self, path: Path | None) -> cogtree.CognateMatrix:
+        return refuse_dna(self.read_any(path))
+
+    def read_any(self, path: Path | None) -> cogtree.CognateMatrix | Alignment:
         if self.example == (path is not None):
             raise cogtree.CogtreeError("Give either a wordlist or --example.")
         options = {key: value for key, value in vars(self).items() if key != "example"}
-        return cogtree.read(path, **options) if path else cogtree.example(**options)
+        return cogtree.read_any(path, **options) if path else cogtree.example(**options)
 
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
-class Search:
+class Run:
     """The fields are keywords of every public function that searches."""
 
     kappa: Kappa = None
-    starts: Annotated[int, Parameter(help="Start trees: half by parsimony, half at random.")] = 20
     seed: Seed = 1
     threads: Threads = None
 
 
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Search(Run):
+    starts: Annotated[int, Parameter(help="Start trees: half by parsimony, half at random.")] = 20
+
+
 DEFAULT_INPUT = Input()
+DEFAULT_RUN = Run()
 DEFAULT_SEARCH = Search()
+
+
+def read_hypotheses(text: str) -> list[Hypothesis]:
+    """Newick text, the trees of a file, or Glottolog."""
+    if text.lstrip().startswith("(") and not os.path.exists(text):  # noqa: PTH110 (any length)
+        return [text]
+    if is_glottolog(text):
+        return [cogtree.read_classification(text)]
+    return list(cogtree.read_trees(text))
+
+
+def read_hypothesis(text: str) -> Hypothesis:
+    first, *others = read_hypotheses(text)
+    if others:
+        raise cogtree.CogtreeError(f"{text} holds {1 + len(others)} trees. Give a file with one.")
+    return first
+
+
+def prepare_figure(path: Path | None) -> Callable[[Callable[[str], bytes]], None]:
+    """Check the path now. The result writes what its argument draws, if there is a path."""
+    if path is None:
+        return lambda draw: None
+    if (kind := path.suffix[1:].lower()) not in ("pdf", "svg", "png"):
+        raise cogtree.CogtreeError(f"A figure's name ends in .pdf, .svg or .png, unlike {path}.")
+    check_writable(path.parent, [path.name], [])
+    return lambda draw: write_new_files(path.parent, {path.name: draw(kind)})

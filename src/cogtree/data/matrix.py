@@ -67,6 +67,8 @@ class CognateMatrix:
     source: Source = field(default_factory=Source)
     # A matrix file may not say which columns belong together. Each then stands as a concept.
     marks_concepts: bool = True
+    # Splits that any tree of these languages must have, as columns like those of `binary`.
+    required_splits: Cells | None = None
 
     @classmethod
     def from_words(
@@ -125,6 +127,10 @@ class CognateMatrix:
         )
 
     @cached_property
+    def names(self) -> list[str]:
+        return [language.name for language in self.languages]
+
+    @cached_property
     def kappas(self) -> Indices:
         """Each concept's number of classes."""
         return np.array([len(concept.classes) for concept in self.concepts], np.intp)
@@ -158,12 +164,19 @@ class CognateMatrix:
     def take_languages(self, rows: Indices) -> "CognateMatrix":
         """These languages, in this order. Concepts and classes stay as they are."""
         languages = tuple(self.languages[row] for row in rows)
-        return replace(self, languages=languages, binary=self.binary[rows])
+        required = None if self.required_splits is None else self.required_splits[rows]
+        return replace(
+            self, languages=languages, binary=self.binary[rows], required_splits=required
+        )
 
-    def take_concepts(self, chosen: NDArray[np.bool_]) -> "CognateMatrix":
-        """The concepts marked in `chosen`, each with all of its classes."""
-        concepts = tuple(compress(self.concepts, chosen))
-        return replace(self, concepts=concepts, binary=self.binary[:, chosen.repeat(self.kappas)])
+    def take_concepts(self, chosen: NDArray[np.bool_] | Indices) -> "CognateMatrix":
+        """The concepts that a mask marks or indices list, each with all of its classes."""
+        indices = np.arange(len(self.concepts))[chosen]
+        kappas = self.kappas[indices]
+        shifts = self.first_columns[indices] - (np.cumsum(kappas) - kappas)
+        columns = shifts.repeat(kappas) + np.arange(kappas.sum())
+        concepts = tuple(map(self.concepts.__getitem__, indices.tolist()))
+        return replace(self, concepts=concepts, binary=self.binary.take(columns, axis=1))
 
     def drop_unattested(self) -> "CognateMatrix":
         """Without the classes that none of these languages has, or other languages' words."""

@@ -1,5 +1,7 @@
 """Orderings and groupings of rows and columns that depend on the data alone."""
 
+from collections import defaultdict
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -28,6 +30,14 @@ def order_languages(data: CognateMatrix) -> Indices:
         fingerprints = _scramble(np.einsum("c,lc->l", columns, data.binary))
     by_row = np.argsort(_as_keys(data.binary), kind="stable")
     return by_row[np.argsort(fingerprints[by_row], kind="stable")]
+
+
+def find_identical(data: CognateMatrix) -> list[list[str]]:
+    """The sets of languages that have the same cells, by name."""
+    alike = defaultdict(list)
+    for name, row in zip(data.names, data.binary, strict=True):
+        alike[row.tobytes()].append(name)
+    return sorted(sorted(names) for names in alike.values() if len(names) > 1)
 
 
 def _as_keys(rows: Cells) -> NDArray[np.void]:

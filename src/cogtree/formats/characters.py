@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cogtree.data.bitvector import SYMBOLS
+from cogtree.data.entropy import BASES, Alignment
 from cogtree.data.matrix import (
     ABSENT,
     MISSING,
@@ -25,7 +26,7 @@ from cogtree.messages import CogtreeError, count, find_repeated, name_some
 
 _CELL = re.compile(r"\([^()]*\)|\{[^{}]*\}|.")
 _SUFFIX = re.compile(r"(.+)[_-]([^_-]+)")
-_MOSTLY_DISTINCT = 0.9
+_MOSTLY_DISTINCT = _MOSTLY_BASES = 0.9
 
 
 class Characters(NamedTuple):
@@ -48,8 +49,10 @@ def _has_groups(row: str, options: ReadOptions) -> bool:
 
 def build_from_characters(
     characters: Characters, source: Source, options: ReadOptions
-) -> CognateMatrix:
+) -> CognateMatrix | Alignment:
     codes, groups = _encode(characters, source.name, options)
+    if not options.symbols and (letters := _read_bases(codes)) is not None:
+        return Alignment(letters, source)
     symbols = {chr(code) for code in np.flatnonzero(np.bincount(codes.ravel()))} - {"\0"}
     symbols.update(*(group[1:-1].replace(",", "") for group in groups.values()))
     two_states = symbols.union(characters.declared) <= set("01")
@@ -59,10 +62,6 @@ def build_from_characters(
         raise CogtreeError(
             f"{source.name} has symbols that are not {kind}: {name_some(strange)}. Say what it "
             "holds with --symbols binary, multistate or bitvector."
-        )
-    if not options.symbols and set("ACG") <= set(map(str.upper, symbols)) <= set("ACGTUN"):
-        raise CogtreeError(
-            f"{source.name} looks like DNA. If it holds cognate classes, give --symbols multistate."
         )
     if not symbols - {"0" * (kind == "binary")}:
         raise CogtreeError(f"{source.name} has no cognate class: every cell is missing or absent.")
@@ -87,6 +86,16 @@ def build_from_characters(
         data.require_concepts("--empty-cells missing")
         return data.mark_empty_cells()
     return data
+
+
+def _read_bases(codes: NDArray[np.uint8]) -> Cells | None:
+    """The cells in capitals, if nearly all of them are bases."""
+    text = codes.tobytes().upper().replace(b"U", b"T")
+    counts = [text.count(base) for base in BASES]
+    known = len(text) - text.count(0) - text.count(b"N")
+    if not all(counts[:3]) or sum(counts) < _MOSTLY_BASES * known:
+        return None
+    return np.frombuffer(text, np.uint8).reshape(codes.shape)
 
 
 def _encode(

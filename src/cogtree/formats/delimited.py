@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TypeAlias
 
 from cogtree.messages import CogtreeError
@@ -41,9 +42,20 @@ def split_rows(text: str, separator: str, place: str) -> Iterator[Row]:
         ) from error
 
 
-def join_rows(rows: Iterable[Sequence[str]], separator: str) -> str:
+def join_rows(rows: Iterable[Iterable[object]], separator: str) -> str:
     """Delimited text. A space before =, +, - or @ keeps a spreadsheet from running the cell."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerows([" " * cell.startswith(tuple("=+-@")) + cell for cell in row] for row in rows)
+    writer.writerows(map(_format_cell, row) for row in rows)
     return text.getvalue()
+
+
+def format_csv(header: str, rows: Iterable[Iterable[object]]) -> str:
+    """`header` has spaces between the names. The byte order mark tells Excel that it is UTF-8."""
+    return "\ufeff" + join_rows(chain([header.split()], rows), ",")
+
+
+def _format_cell(cell: object) -> object:
+    if isinstance(cell, float):
+        return f"{cell:.8g}"
+    return f" {cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell

@@ -78,20 +78,24 @@ def _choose(
     noun: str,
     place: str,
 ) -> NDArray[np.bool_]:
-    def mark(wanted: str | Sequence[str]) -> NDArray[np.bool_]:
-        keys = [{_fold(item.id), _fold(item.name)} for item in items]
-        known = set().union(*keys)
-        if isinstance(wanted, str):
-            wanted = [wanted] if _fold(wanted) in known else wanted.split(",")
-        if unknown := [name for name in wanted if name.strip() and _fold(name) not in known]:
-            names = [item.name for item in items]
-            close = get_close_matches(unknown[0].strip(), names)
-            raise CogtreeError(
-                f"{place} has no {noun} named {name_some(unknown)}. "
-                f"{'The nearest are' if close else 'It has'}: {name_some(close or names)}."
-            )
-        folded = set(map(_fold, wanted))
-        return np.array([bool(each & folded) for each in keys])
+    chosen = mark_named(items, only, noun, place) if only else np.ones(len(items), bool)
+    return chosen & ~mark_named(items, without, noun, place) if without else chosen
 
-    chosen = mark(only) if only else np.ones(len(items), bool)
-    return chosen & ~mark(without) if without else chosen
+
+def mark_named(
+    items: Sequence[Language | Concept], wanted: str | Sequence[str], noun: str, place: str
+) -> NDArray[np.bool_]:
+    """Which items a list, or a text with commas, gives by name or ID."""
+    keys = [{_fold(item.id), _fold(item.name)} for item in items]
+    known = set().union(*keys)
+    if isinstance(wanted, str):
+        wanted = [wanted] if _fold(wanted) in known else wanted.split(",")
+    if unknown := [name for name in wanted if name.strip() and _fold(name) not in known]:
+        names = [item.name for item in items]
+        close = get_close_matches(unknown[0].strip(), names)
+        raise CogtreeError(
+            f"{place} has no {noun} named {name_some(unknown)}. "
+            f"{'The nearest are' if close else 'It has'}: {name_some(close or names)}."
+        )
+    folded = set(map(_fold, wanted))
+    return np.array([bool(each & folded) for each in keys])

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
+from cogtree.data.matrix import Language
 from cogtree.formats.delimited import join_rows, split_rows
 from cogtree.formats.text import read_text
 
@@ -24,6 +25,16 @@ def make_plain(names: Sequence[str], fallback: str) -> list[str]:
             candidate += f"_{number}"
         plain[candidate.lower()] = candidate
     return list(plain.values())
+
+
+def list_spellings(languages: Sequence[Language]) -> dict[str, str]:
+    """The name behind each label that a tree may use. Later spellings are the likelier."""
+    names = [language.name for language in languages]
+    # Another program's tree has the names as `convert` wrote them.
+    lookup = dict(zip(make_plain(names, "language"), names, strict=True))
+    lookup |= {name.replace(" ", "_"): name for name in names}
+    lookup |= {language.id: language.name for language in languages}
+    return lookup | {name: name for name in names}
 
 
 def locate_name_map(matrix: Path) -> Path:

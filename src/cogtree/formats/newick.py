@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import pairwise
 
 from cogtree.messages import CogtreeError, find_repeated, name_some
 from cogtree.trees.tree import Length, Tree
@@ -22,6 +23,16 @@ def as_tree(tree: Tree | str) -> Tree:
     if "(" not in str(tree):
         raise CogtreeError(f"{str(tree)!r} is not Newick text. Open a file with cogtree.read_tree.")
     return parse_newick(str(tree))
+
+
+def parse_newick_trees(text: str, place: str) -> list[Tree]:
+    ends = [token.end() for token in _TOKEN.finditer(text) if token["mark"] == ";"]
+    if len(ends) < 2:
+        return [parse_newick(text, place)]
+    return [
+        parse_newick(text[start:end], f"{place}, tree {number}")
+        for number, (start, end) in enumerate(pairwise([0, *ends[:-1], len(text)]), 1)
+    ]
 
 
 def parse_newick(text: str, place: str = "the tree") -> Tree:

@@ -111,7 +111,7 @@ def _check_settings(settings: dict[str, str], matrices: int, place: str) -> None
             f"{place} needs exactly one MATRIX, with DIMENSIONS NCHAR; it has {matrices}."
         )
     datatype = settings.get("datatype", "standard").lower()
-    if datatype not in ("standard", "binary", "restriction"):
+    if datatype not in ("standard", "binary", "restriction", "dna", "rna", "nucleotide"):
         raise CogtreeError(f"{place} holds {datatype} data, not cognate classes.")
     for key in _UNSUPPORTED:
         if settings.get(key, "no").lower() != "no":
@@ -150,7 +150,7 @@ def _expand(listed: str, columns: int) -> list[int]:
     return members
 
 
-def parse_nexus_tree(text: str, place: str) -> Tree:
+def parse_nexus_trees(text: str, place: str) -> list[Tree]:
     names: dict[str, str] = {}
     trees = []
     for block, name, rest in _split_commands(text):
@@ -160,9 +160,5 @@ def parse_nexus_tree(text: str, place: str) -> Tree:
         elif block == "trees" and name == "translate":
             names = {item[0]: item[-1] for item in _split_items(rest)}
         elif block == "trees" and name in ("tree", "utree"):
-            trees.append(rest.partition("=")[2])
-    if len(trees) != 1:
-        raise CogtreeError(
-            f"{place} holds {len(trees)} trees. Give a file with one, such as a summary tree."
-        )
-    return parse_newick(trees[0], place).rename_tips(names)
+            trees.append(parse_newick(rest.partition("=")[2], place).rename_tips(names))
+    return trees

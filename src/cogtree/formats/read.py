@@ -7,13 +7,14 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from cogtree.data.entropy import Alignment
 from cogtree.data.matrix import CognateMatrix, Source
 from cogtree.formats.characters import build_from_characters
 from cogtree.formats.cldf import read_cldf, read_cldf_zip
 from cogtree.formats.filters import apply_filters, list_cautions
 from cogtree.formats.name_map import read_name_map
-from cogtree.formats.newick import parse_newick
-from cogtree.formats.nexus import BITVECTOR_MARK, NEXUS_START, parse_nexus, parse_nexus_tree
+from cogtree.formats.newick import parse_newick_trees
+from cogtree.formats.nexus import BITVECTOR_MARK, NEXUS_START, parse_nexus, parse_nexus_trees
 from cogtree.formats.options import ReadOptions
 from cogtree.formats.phylip import PHYLIP_START, parse_fasta, parse_phylip
 from cogtree.formats.tables import parse_text_table, parse_workbook
@@ -22,6 +23,7 @@ from cogtree.formats.workbook import is_workbook, is_zip
 from cogtree.messages import CogtreeError, count, notices
 from cogtree.trees.tree import Tree
 
+EXAMPLE_NAME = "the example"
 _EXAMPLE_CAVEAT = "The example's cognate classes are model-labelled and for demonstration only."
 _NEXUS_WITHIN = 20_000
 
@@ -31,11 +33,26 @@ def read(path: FilePath, **options: Any) -> CognateMatrix:
 
     The result's `source.notes` accounts for what was used and what was not.
     """
+    return refuse_dna(read_any(path, **options))
+
+
+def refuse_dna(data: CognateMatrix | Alignment) -> CognateMatrix:
+    if isinstance(data, Alignment):
+        raise CogtreeError(
+            f"{data.source.name} looks like DNA, which only inspect takes. "
+            "If it holds cognate classes, give --symbols multistate."
+        )
+    return data
+
+
+def read_any(path: FilePath, **options: Any) -> CognateMatrix | Alignment:
+    """Like `read`, but a DNA alignment is read too, for `inspect`."""
     chosen, location = ReadOptions(**options), Path(path)
     try:
         if location.is_dir():
             return _finish(read_cldf(location, Source(location.resolve().name), chosen), chosen)
-        return _finish(_parse(read_bytes(path), location, chosen), chosen)
+        data = _parse(read_bytes(path), location, chosen)
+        return data if isinstance(data, Alignment) else _finish(data, chosen)
     except (zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
         raise CogtreeError(
             f"{path} is or holds a damaged zip file ({error}). Get it again."
@@ -48,18 +65,30 @@ def example(**options: Any) -> CognateMatrix:
         ReadOptions(**options),
         files("cogtree.data").joinpath("example.tsv").read_bytes(),
     )
-    source = Source("the example", hash_bytes(content), (_EXAMPLE_CAVEAT,))
+    source = Source(EXAMPLE_NAME, hash_bytes(content), (_EXAMPLE_CAVEAT,))
     return _finish(parse_text_table(content.decode(), source, chosen), chosen)
 
 
 def read_tree(path: FilePath) -> Tree:
     """Read a Newick or NEXUS file that holds one tree."""
+    first, *others = read_trees(path)
+    if others:
+        raise CogtreeError(
+            f"{path} holds {1 + len(others)} trees. Give a file with one, such as a summary tree."
+        )
+    return first
+
+
+def read_trees(path: FilePath) -> list[Tree]:
+    """Read all the trees of a Newick or NEXUS file."""
     text = read_text(path)
-    parse = parse_nexus_tree if NEXUS_START.search(text, 0, _NEXUS_WITHIN) else parse_newick
-    return parse(text, str(path))
+    parse = parse_nexus_trees if NEXUS_START.search(text, 0, _NEXUS_WITHIN) else parse_newick_trees
+    if trees := parse(text, str(path)):
+        return trees
+    raise CogtreeError(f"{path} holds 0 trees. Give a file with a TREES block.")
 
 
-def _parse(content: bytes, path: Path, options: ReadOptions) -> CognateMatrix:
+def _parse(content: bytes, path: Path, options: ReadOptions) -> CognateMatrix | Alignment:
     source = Source(path.name, hash_bytes(content))
     if path.name in ("forms.csv", "cognates.csv") and any(path.parent.glob("*metadata.json")):
         raise CogtreeError(

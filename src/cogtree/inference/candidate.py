@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
+from cogtree.inference.starts import pack_states
 from cogtree.kernels.climb import climb
 from cogtree.kernels.fit import fit
-from cogtree.kernels.layout import Floats, Integers
+from cogtree.kernels.layout import EMPTY_LENGTH, MIN_LENGTH, Floats, Integers
 from cogtree.kernels.spr import Effort
 from cogtree.kernels.topology import make_topology
 from cogtree.models.base import Model
@@ -17,6 +19,15 @@ ROUGH_FIT, CLOSE_FIT, FINAL_FIT, NO_FIT = 0.3, 0.01, 1e-5, np.inf
 # Log-likelihoods closer than this count as one optimum.
 SAME_OPTIMUM = 0.05
 
+_AMONG_TIES = Effort(
+    reach=4.0,
+    margin=2.0,
+    second_look=0.2,
+    trials=1,
+    min_gain=1e-6,
+    tolerance=1e-6,
+    short_length=MIN_LENGTH,
+)
 _NO_KICKS = np.empty((0, 1, 4))
 
 
@@ -43,8 +54,32 @@ def rearrange(
     model: Model, start: Candidate, effort: Effort, stop: Integers, kicks: Floats = _NO_KICKS
 ) -> Candidate:
     """Climb to a better topology with the parameters held."""
-    tree = make_topology(start.back, start.lengths, stop)
-    score = climb(model.make_family(model.search_precision), tree, start.coordinates, effort, kicks)
+    return _climb(model, model.search_precision, start, effort, stop, kicks)
+
+
+def break_ties(model: Model, fitted: Candidate, stop: Integers) -> Candidate:
+    """Climb in double precision, which can tell apart the ways to resolve an empty branch."""
+    if fitted.lengths[fitted.lengths > 0].min() >= EMPTY_LENGTH:
+        return fitted
+    return _climb(model, np.float64, fitted, _AMONG_TIES, stop, _NO_KICKS)
+
+
+def _climb(
+    model: Model,
+    precision: DTypeLike,
+    start: Candidate,
+    effort: Effort,
+    stop: Integers,
+    kicks: Floats,
+) -> Candidate:
+    tree, required = make_topology(start.back, start.lengths, stop), model.data.required_splits
+    # A tip is on one side of a split where it may not be on the other.
+    sides = (
+        np.empty((len(model.data.languages), 2, 0), np.uint64)
+        if required is None
+        else ~pack_states(required)
+    )
+    score = climb(model.make_family(precision), tree, start.coordinates, effort, sides, kicks)
     return Candidate(tree.back, tree.lengths, start.coordinates, score)
 
 

@@ -1,10 +1,14 @@
 """The maximum-likelihood tree."""
 
 import time
+from dataclasses import replace
+from typing import Any
 
 from numpy.random import SeedSequence
 
 from cogtree.data.matrix import CognateMatrix
+from cogtree.formats.classification import Classification
+from cogtree.inference.constraint import Hypothesis, constrain
 from cogtree.inference.problem import Problem
 from cogtree.inference.result import Fit
 from cogtree.inference.runner import open_runner
@@ -17,6 +21,7 @@ def infer(
     data: CognateMatrix,
     model: str = DEFAULT_MODEL,
     *,
+    constraint: Hypothesis | None = None,
     kappa: int | None = None,
     starts: int = 20,
     seed: int = 1,
@@ -25,6 +30,7 @@ def infer(
 ) -> Fit:
     """Search for the tree, branch lengths and parameters that make the data most likely.
 
+    A `constraint` is a tree or classification whose groups the result must have.
     With `kappa`, only the concepts with that many classes are used.
     Half of the `starts` are parsimony trees and half are random. The same data and `seed` give
     the same result on any number of `threads` (by default, all cores).
@@ -35,10 +41,16 @@ def infer(
     problem = Problem.pose(data, ModelName.parse(model, kappa))
     problem.require_variation()
     problem.require_overlap()
+    options: dict[str, Any] = {"starts": starts, "seed": seed}
+    if constraint is not None:
+        problem = replace(problem, data=constrain(problem.data, constraint, data))
+        options["constraint"] = (
+            constraint.file if isinstance(constraint, Classification) else str(constraint)
+        )
     started += load_kernels(problem, searching=True)
     with open_runner(threads, progress, problem.estimate_bytes()) as runner:
         from cogtree.inference.search import search
 
         bound = problem.name.bind(problem.data)
         best = search(bound, starts, SeedSequence(seed), runner)
-    return problem.describe(bound, best, {"starts": starts, "seed": seed}, started)
+    return problem.describe(bound, best, options, started)

@@ -53,7 +53,7 @@ class Problem:
 
     @property
     def tip_names(self) -> list[str]:
-        return [language.name for language in self.data.languages]
+        return self.data.names
 
     def estimate_bytes(self) -> int:
         """The memory that one task needs."""

@@ -1,11 +1,12 @@
 """What a reader must know about a fit's data and tree, in plain sentences."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from cogtree.data.matrix import CognateMatrix
+from cogtree.data.patterns import find_identical
 from cogtree.kernels.layout import EMPTY_LENGTH, MAX_LENGTH
 from cogtree.messages import count, name_some
 from cogtree.trees.tree import Tree
@@ -16,12 +17,41 @@ _THIN_COVERAGE = 0.1
 def find_unresolved(tree: Tree) -> set[int]:
     """The nodes below inner branches of no length."""
     inner = (node for node, below in enumerate(tree.children) if node and below)
-    return {node for node in inner if (tree.lengths[node] or 0) < EMPTY_LENGTH}
+    lengths = {node: tree.lengths[node] for node in inner}
+    if len(ends := tree.children[0]) == 2:
+        # A root cuts one branch in two.
+        whole = [tree.lengths[end] for end in ends]
+        lengths |= {
+            end: None if None in whole else sum(filter(None, whole))
+            for end in ends
+            if end in lengths
+        }
+    return {
+        node for node, length in lengths.items() if length is not None and length < EMPTY_LENGTH
+    }
+
+
+def drop_unresolved(tree: Tree) -> Tree:
+    return tree.collapse(find_unresolved(tree))
 
 
 def find_saturated(tree: Tree) -> set[int]:
     """The nodes below branches so long that their two ends are as good as unrelated."""
-    return {node for node, length in enumerate(tree.lengths) if (length or 0) >= MAX_LENGTH}
+    lengths = [length or 0 for length in tree.lengths]
+    if len(ends := tree.children[0]) == 2:
+        lengths[ends[0]] = lengths[ends[1]] = lengths[ends[0]] + lengths[ends[1]]
+    return {node for node, length in enumerate(lengths) if abs(length - MAX_LENGTH) < 1e-6}
+
+
+def shorten_saturated(tree: Tree) -> Tree:
+    """With such branches as long as the longest other, since their own length means nothing."""
+    saturated = find_saturated(tree)
+    kept = [0.0 if node in saturated else length or 0.0 for node, length in enumerate(tree.lengths)]
+    longest = max(*kept, 0.01)
+    return replace(
+        tree,
+        lengths=tuple(longest if node in saturated else kept[node] for node in range(len(kept))),
+    )
 
 
 def remark_on_data(data: CognateMatrix, left_out: Sequence[str]) -> Iterator[str]:
@@ -32,11 +62,8 @@ def remark_on_data(data: CognateMatrix, left_out: Sequence[str]) -> Iterator[str
         data.languages[row].name for row in np.flatnonzero(coverage < _THIN_COVERAGE)
     ):
         yield f"Placed on less than a tenth of the concepts (or misspelt): {name_some(thin)}."
-    alike = defaultdict(list)
-    for language, row in zip(data.languages, data.binary, strict=True):
-        alike[row.tobytes()].append(language.name)
-    if twins := sorted(" = ".join(sorted(names)) for names in alike.values() if len(names) > 1):
-        yield f"Identical in these data: {name_some(twins)}."
+    if twins := find_identical(data):
+        yield f"Identical in these data: {name_some(map(' = '.join, twins))}."
 
 
 def remark_on_tree(tree: Tree) -> Iterator[str]:

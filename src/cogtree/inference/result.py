@@ -8,7 +8,7 @@ from typing import Any
 
 from cogtree.formats.newick import parse_newick
 from cogtree.formats.text import FilePath, read_text
-from cogtree.messages import CogtreeError
+from cogtree.messages import CogtreeError, Displayed
 from cogtree.trees.tree import Tree
 from cogtree.version import __version__
 
@@ -16,7 +16,7 @@ FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True, kw_only=True)
-class Fit:
+class Fit(Displayed):
     """A tree and a model's parameters, scored on some data.
 
     The tree is unrooted, and its tips carry the languages' names.
@@ -89,7 +89,3 @@ def read_result(path: FilePath) -> Fit:
     values["tree"] = parse_newick(values["tree"], f"The tree in {path}")
     values |= {key: tuple(value) for key, value in values.items() if isinstance(value, list)}
     return Fit(**values)
-
-
-def dump_json(stored: Mapping[str, Any]) -> str:
-    return json.dumps(stored, indent=2, allow_nan=False) + "\n"

@@ -8,17 +8,19 @@ import numpy as np
 from numpy.random import SeedSequence, default_rng
 
 from cogtree.inference.candidate import (
+    CLOSE_FIT,
     FINAL_FIT,
     ROUGH_FIT,
     Candidate,
+    break_ties,
     rank_distinct,
     rearrange,
     refit,
 )
-from cogtree.inference.effort import QUICK, typical_length
+from cogtree.inference.effort import CAREFUL, QUICK, THOROUGH, typical_length
 from cogtree.inference.refine import converge, refine
 from cogtree.inference.runner import Runner
-from cogtree.inference.starts import NEUTRAL_LENGTH, build_start, pack_informative
+from cogtree.inference.starts import NEUTRAL_LENGTH, Packed, build_start, pack_informative
 from cogtree.kernels.layout import Floats, Integers
 from cogtree.kernels.spr import Effort
 from cogtree.models.base import Model
@@ -26,27 +28,47 @@ from cogtree.models.base import Model
 # The most starting points for the parameters, where a model offers several.
 _POINTS_PER_START = 4
 _STARTS_PER_FRESH_TREE = 6
+_BRIEF_STARTS = 2
 
 
 def search(model: Model, starts: int, seed: SeedSequence, runner: Runner) -> Candidate:
     """Find the best tree. The result depends on `seed`, but not on how `runner` shares the work."""
     simple, stop = model.simplify(), runner.stop
-    packed = pack_informative(model.data.binary)
-    pilot = runner.run("Preparing", partial(_fit_pilot, simple, packed, seed.spawn(1)[0], stop))
-    climb = _FirstClimb(
-        simple, packed, pilot.coordinates, QUICK.scale_to(pilot), typical_length(pilot), stop
-    )
+    climb = runner.run("Preparing", partial(_FirstClimb.prepare, simple, seed.spawn(1)[0], stop))
     optima = rank_distinct(runner.map("Searching", climb, enumerate(seed.spawn(starts))))
     if not model.shares_estimates:
         # MK's optima can all lie in one basin of the real model, so some trees skip that climb.
         random = default_rng(seed.spawn(1)[0])
         for _ in range(starts // _STARTS_PER_FRESH_TREE):
-            tree = build_start(packed, random, NEUTRAL_LENGTH, parsimony=True)
-            optima.append(Candidate(*tree, pilot.coordinates, pilot.log_likelihood))
+            tree = build_start(climb.packed, random, NEUTRAL_LENGTH, parsimony=True)
+            optima.append(Candidate(*tree, climb.pilot.coordinates, climb.pilot.log_likelihood))
     if simple is not model:
         optima = rank_distinct(_carry_over(model, optima, starts, runner))
     best = refine(model, optima, starts, seed, runner)
     return runner.run("Fitting", partial(converge, model, best, FINAL_FIT, stop))
+
+
+def search_independently(
+    model: Model, searches: int, seed: SeedSequence, runner: Runner
+) -> list[Candidate]:
+    """The local optimum of each start, none of which learns from another."""
+    prepare = partial(_FirstClimb.prepare, model, seed.spawn(1)[0], runner.stop)
+    task = partial(_climb_to_optimum, runner.run("Preparing", prepare))
+    return runner.map("Measuring difficulty", task, enumerate(seed.spawn(searches)))
+
+
+def search_briefly(
+    model: Model, seed: SeedSequence, stop: Integers, coordinates: Floats | None = None
+) -> Candidate:
+    """A search for one replicate among hundreds. It may borrow `coordinates`, but never a tree."""
+    pilot_seed, *seeds = seed.spawn(1 + _BRIEF_STARTS)
+    climb = _FirstClimb.prepare(model.simplify(), pilot_seed, stop)
+    best = rank_distinct([climb((0, each)) for each in seeds])[0]
+    if climb.model is not model:
+        point = model.coordinates.starts[0] if coordinates is None else coordinates
+        best = _unsaturate(best._replace(coordinates=point))
+    fitted = refit(model, best, ROUGH_FIT, stop)
+    return rearrange(model, fitted, CAREFUL.scale_to(fitted), stop)
 
 
 def fit_topology(model: Model, back: Integers, lengths: Floats, runner: Runner) -> Candidate:
@@ -58,25 +80,35 @@ def fit_topology(model: Model, back: Integers, lengths: Floats, runner: Runner) 
     return rank_distinct(runner.map("Fitting", fit, starts))[0]
 
 
-def _fit_pilot(model: Model, packed: Integers, seed: SeedSequence, stop: Integers) -> Candidate:
-    """Parameters depend little on the topology, so one parsimony tree's serve every start."""
-    tree = build_start(packed, default_rng(seed), NEUTRAL_LENGTH, parsimony=True)
-    return refit(model, Candidate(*tree, model.coordinates.starts[0]), ROUGH_FIT, stop)
-
-
 @dataclass(frozen=True)
 class _FirstClimb:
     model: Model
-    packed: Integers
-    coordinates: Floats
+    packed: Packed
+    pilot: Candidate
     effort: Effort
     length: float
     stop: Integers
 
+    @classmethod
+    def prepare(cls, model: Model, seed: SeedSequence, stop: Integers) -> "_FirstClimb":
+        """Parameters depend little on the topology, so one parsimony tree's serve every start."""
+        packed = pack_informative(model.data)
+        tree = build_start(packed, default_rng(seed), NEUTRAL_LENGTH, parsimony=True)
+        pilot = refit(model, Candidate(*tree, model.coordinates.starts[0]), ROUGH_FIT, stop)
+        return cls(model, packed, pilot, QUICK.scale_to(pilot), typical_length(pilot), stop)
+
     def __call__(self, task: tuple[int, SeedSequence]) -> Candidate:
         index, seed = task
         tree = build_start(self.packed, default_rng(seed), self.length, parsimony=index % 2 == 0)
-        return rearrange(self.model, Candidate(*tree, self.coordinates), self.effort, self.stop)
+        start = Candidate(*tree, self.pilot.coordinates)
+        return rearrange(self.model, start, self.effort, self.stop)
+
+
+def _climb_to_optimum(climb: _FirstClimb, task: tuple[int, SeedSequence]) -> Candidate:
+    fitted = refit(climb.model, climb(task), ROUGH_FIT, climb.stop)
+    climbed = rearrange(climb.model, fitted, THOROUGH.scale_to(fitted), climb.stop)
+    fitted = converge(climb.model, climbed, CLOSE_FIT, climb.stop)
+    return break_ties(climb.model, fitted, climb.stop)
 
 
 def _carry_over(
@@ -99,10 +131,13 @@ def _carry_over(
     return runner.map("Searching", partial(_fit_and_climb, model, stop), carried)
 
 
+def _unsaturate(start: Candidate) -> Candidate:
+    """A branch that a simpler model left saturated has no slope to bring it back."""
+    return start._replace(lengths=start.lengths.clip(0.1 * NEUTRAL_LENGTH, 10 * NEUTRAL_LENGTH))
+
+
 def _fit_and_climb(model: Model, stop: Integers, start: Candidate) -> Candidate:
-    # A branch that the simpler model left saturated has no slope to bring it back.
-    start = start._replace(lengths=start.lengths.clip(0.1 * NEUTRAL_LENGTH, 10 * NEUTRAL_LENGTH))
     # One climb before any fit, or the estimates would set around the first tree.
-    start = rearrange(model, start, QUICK.scale_to(start), stop)
+    start = rearrange(model, _unsaturate(start), QUICK.scale_to(start), stop)
     fitted = refit(model, start, ROUGH_FIT, stop)
     return refit(model, rearrange(model, fitted, QUICK.scale_to(fitted), stop), ROUGH_FIT, stop)

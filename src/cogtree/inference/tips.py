@@ -3,19 +3,19 @@
 from collections.abc import Collection, Sequence
 
 from cogtree.data.matrix import Language
-from cogtree.formats.name_map import make_plain
+from cogtree.formats.name_map import list_spellings
 from cogtree.messages import CogtreeError, name_some
 from cogtree.trees.tree import Tree
 
 
 def match_tips(tree: Tree, languages: Sequence[Language], needed: Collection[str]) -> Tree:
-    """The unrooted tree on the `needed` names. A tip gives a language's name or its ID."""
-    names = [language.name for language in languages]
-    # Another program's tree has the names as `convert` wrote them.
-    lookup = dict(zip(make_plain(names, "language"), names, strict=True))
-    lookup |= {name.replace(" ", "_"): name for name in names}
-    lookup |= {language.id: language.name for language in languages}
-    lookup |= {name: name for name in names}
+    """The unrooted tree on the `needed` names."""
+    return name_tips(tree, languages, needed).unrooted(set(needed))
+
+
+def name_tips(tree: Tree, languages: Sequence[Language], needed: Collection[str] = ()) -> Tree:
+    """The tree with the languages' names at its tips, which may give names or IDs."""
+    lookup = list_spellings(languages)
     matched = {tip: lookup[tip] for tip in tree.tip_names if tip in lookup}
     faults = []
     if unknown := sorted(set(tree.tip_names) - matched.keys()):
@@ -30,4 +30,4 @@ def match_tips(tree: Tree, languages: Sequence[Language], needed: Collection[str
             f"The tree's tips do not match the languages. {' '.join(faults)} "
             "Correct the names, so that both have the same languages."
         )
-    return tree.rename_tips(matched).unrooted(set(needed))
+    return tree.rename_tips(matched)

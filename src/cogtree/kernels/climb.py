@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cogtree.kernels.branches import fit_edge, fit_edges
+from cogtree.kernels.constraint import Constraint, bar_places
 from cogtree.kernels.jit import entry, inner
 from cogtree.kernels.layout import Floats, Integers
 from cogtree.kernels.primitives import Family, configure
@@ -34,15 +35,21 @@ class Climber(NamedTuple):
 
 
 def climb(
-    family: Family, tree: Topology, coordinates: Floats, effort: Effort, draws: Floats
+    family: Family,
+    tree: Topology,
+    coordinates: Floats,
+    effort: Effort,
+    sides: Integers,
+    draws: Floats,
 ) -> float:
     """Take `tree` to a local optimum, then kick it, and return its log-likelihood.
 
     `draws` holds uniform numbers in the shape (kicks, 1 + most moves per kick, 4).
+    `sides` gives the splits to keep, as `make_constraint` takes them.
     """
     restless = np.ones(len(tree.facing), np.int64)
     climber = Climber(restless, np.array([tree.back] * 2), np.array([tree.lengths] * 2))
-    return _climb(family, tree, climber, make_scratch(effort), coordinates, effort, draws)
+    return _climb(family, tree, climber, make_scratch(effort, sides), coordinates, effort, draws)
 
 
 @inner
@@ -90,7 +97,14 @@ def _settle(
 
 
 @inner
-def _kick(tree: Topology, restless: Integers, node: int, draws: Floats, length: float) -> None:
+def _kick(
+    tree: Topology,
+    restless: Integers,
+    constraint: Constraint,
+    node: int,
+    draws: Floats,
+    length: float,
+) -> None:
     """Swap subtrees at random across the inner edges along a short random walk."""
     for move in range(1, 2 + int(draws[0, 1] * (len(draws) - 1))):
         # Of the node's inner edges, prefer short ones: the data say least about them.
@@ -102,6 +116,11 @@ def _kick(tree: Topology, restless: Integers, node: int, draws: Floats, length: 
                 crossed, shortest = slot, jittered
         choice, entry = int(draws[move, 3] * 4), tree.back[crossed]
         pruned, place = other_slots(crossed)[choice & 1], other_slots(entry)[choice >> 1]
+        if constraint.beyond.shape[2]:
+            bar_places(tree, constraint, pruned)
+        if constraint.barred[tree.back[place] >> 2]:
+            node = entry >> 2
+            continue
         joined = tree.back[other_slots(pruned)[0]]
         regraft(tree, pruned, place, max(tree.lengths[pruned], length))
         _stir_move(tree, restless, pruned, joined)
@@ -157,7 +176,9 @@ def _climb(
             # Where one kick found another tree about as good, the next may find a better one.
             if not on_plateau:
                 centre = tips + int(draws[kick, 0, 0] * (tips - 2))
-            _kick(tree, climber.restless, centre, draws[kick], effort.short_length)
+            _kick(
+                tree, climber.restless, scratch.constraint, centre, draws[kick], effort.short_length
+            )
         _settle(family, tree, climber.restless, scratch, effort)
         reached = _polish(family, tree, effort.tolerance, best - _PLATEAU)
         accepted = reached > best - _PLATEAU

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cogtree.kernels.branches import fit_edge
+from cogtree.kernels.constraint import Constraint, bar_places, make_constraint
 from cogtree.kernels.jit import inlined, inner
 from cogtree.kernels.layout import (
     EMPTY_LENGTH,
@@ -47,15 +48,17 @@ class Scratch(NamedTuple):
     place_gains: Floats  # (trials,)
     journal_slots: Integers  # (entries, 2): the two ends of an edge before the move
     journal_lengths: Floats  # (entries,)
+    constraint: Constraint
 
 
-def make_scratch(effort: Effort) -> Scratch:
+def make_scratch(effort: Effort, sides: Integers) -> Scratch:
     return Scratch(
         np.empty((2 * MAX_RADIUS + 2, 3), np.int64),
         np.empty(effort.trials, np.int64),
         np.empty(effort.trials),
         np.empty((_JOURNAL_SIZE, 2), np.int64),
         np.empty(_JOURNAL_SIZE),
+        make_constraint(sides),
     )
 
 
@@ -101,6 +104,8 @@ def _push_exits(frontier: Integers, waiting: int, entry: int, depth: int) -> int
 def _scan(family: Family, tree: Topology, scratch: Scratch, effort: Effort, pruned: int) -> int:
     """Rank the edges that might take the subtree beyond `pruned`. The tree is not changed."""
     left, right = other_slots(pruned)
+    if scratch.constraint.beyond.shape[2]:
+        bar_places(tree, scratch.constraint, pruned)
     for slot in (pruned, left, right):
         face(family, tree, tree.back[slot])
     subtree = branch_beyond(tree, pruned)
@@ -118,6 +123,8 @@ def _scan(family: Family, tree: Topology, scratch: Scratch, effort: Effort, prun
             waiting -= 1
             frontier = scratch.frontier
             place, entry, depth = frontier[waiting, 0], frontier[waiting, 1], frontier[waiting, 2]
+            if scratch.constraint.barred[tree.back[place] >> 2]:
+                continue
             row = first_scratch_row + depth
             if depth:
                 passed = row - 1, tree.lengths[entry]

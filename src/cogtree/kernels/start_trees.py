@@ -18,18 +18,19 @@ from cogtree.kernels.topology import (
 
 
 def add_tips(
-    states: Integers, order: Integers, draws: Floats, length: float
+    states: Integers, binding_words: int, order: Integers, draws: Floats, length: float
 ) -> tuple[Integers, Floats]:
     """The `back` and `lengths` of a tree with every branch at `length`.
 
     `states[tip, s]` has a bit set for each column in which the tip may be in state `s` (0 or 1).
     `draws[step]` chooses among equally good edges, so without columns the tree is uniformly random.
+    The columns of the first `binding_words` outweigh all others, so each changes only once.
     """
     slots = count_slots(len(states))
     tree = make_topology(np.zeros(slots, np.int64), np.zeros(slots), np.zeros(1, np.int64))
     sets = np.empty((slots, *states.shape[1:]), np.uint64)
     sets[: 4 * len(states) : 4] = states
-    _add_tips(tree, sets, order, draws, length)
+    _add_tips(tree, sets, binding_words, order, draws, length)
     return tree.back, tree.lengths
 
 
@@ -76,7 +77,12 @@ def _fill_sets(tree: Topology, sets: Integers, root: int) -> int:
 
 @entry
 def _add_tips(
-    tree: Topology, sets: Integers, order: Integers, draws: Floats, length: float
+    tree: Topology,
+    sets: Integers,
+    binding_words: int,
+    order: Integers,
+    draws: Floats,
+    length: float,
 ) -> None:
     tips = count_tips(tree)
     link(tree, 4 * order[0], 4 * order[1], length)
@@ -87,6 +93,8 @@ def _add_tips(
             for word in range(sets.shape[2]):
                 absent, present = _fitch(sets, slot, tree.back[slot], word)
                 cost += _count_bits(~(absent & sets[tip, 0, word] | present & sets[tip, 1, word]))
+                if word == binding_words - 1:
+                    cost <<= np.uint64(32)
             if cost < lowest:
                 lowest, ties = float(cost), 0
             if cost == lowest:

@@ -13,6 +13,8 @@ from cogtree.kernels.layout import Floats, Integers
 from cogtree.kernels.primitives import Family
 from cogtree.messages import CogtreeError
 from cogtree.models.process import Process
+from cogtree.models.rates import category_rates
+from cogtree.trees.tree import Tree
 
 
 class Coordinates(NamedTuple):
@@ -58,6 +60,21 @@ class Model(ABC):
     def make_process(self, coordinates: Floats, random: Generator) -> Process:
         """The model run forwards, for concepts of the same sizes as the data's."""
 
+    @abstractmethod
+    def score_columns(self, back: Integers, lengths: Floats, coordinates: Floats) -> Floats:
+        """The log-likelihood of each column of the model's encoding."""
+
+    @abstractmethod
+    def reconstruct(self, tree: Tree, coordinates: Floats) -> Floats:
+        """The probability that each node had each class, in the shape (nodes, binary columns)."""
+
+    def find_speeds(self, coordinates: Floats) -> Floats:
+        """The rate of each gamma category, or of the only one."""
+        return category_rates(self.name_estimates(coordinates).get("alpha"))
+
+    def score_concepts(self, back: Integers, lengths: Floats, coordinates: Floats) -> Floats:
+        return self.score_columns(back, lengths, coordinates)
+
     def locate_within_bounds(self, estimates: Mapping[str, float]) -> Floats:
         """`locate`, for values that come from a user."""
         try:
@@ -89,8 +106,8 @@ class Model(ABC):
     def correct_score(
         self, back: Integers, lengths: Floats, coordinates: Floats, score: float
     ) -> float:
-        """The log-likelihood to report, for a family whose own can lose digits."""
-        return score
+        """The log-likelihood to report, since a family's own can lose digits."""
+        return float(self.score_columns(back, lengths, coordinates).sum())
 
     def simplify(self) -> "Model":
         """A cheaper model that is good enough for the first climb from a start tree."""

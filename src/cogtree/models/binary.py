@@ -8,15 +8,18 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import DTypeLike
 
-from cogtree.data.matrix import ABSENT, MISSING, PRESENT, CognateMatrix
+from cogtree.data.matrix import ABSENT, MISSING, PRESENT, Cells, CognateMatrix
 from cogtree.data.patterns import group_columns
 from cogtree.kernels.equal_input import arrange_tips, make_equal_input
-from cogtree.kernels.layout import Floats, pad_sites
+from cogtree.kernels.layout import Floats, Integers, pad_sites
 from cogtree.kernels.plain_binary import make_plain_binary
 from cogtree.kernels.primitives import Family
+from cogtree.models.ancestral import reconstruct_classes
 from cogtree.models.base import Coordinates, Model
+from cogtree.models.exact import Chain, score_sites
 from cogtree.models.process import MatrixProcess, Process
-from cogtree.models.rates import ALPHA_BOUNDS, GAMMA_CATEGORIES, category_rates
+from cogtree.models.rates import ALPHA_BOUNDS, GAMMA_CATEGORIES, mix_categories
+from cogtree.trees.tree import Tree
 
 _MAX_ODDS = 1e4
 
@@ -28,8 +31,8 @@ class Binary(Model):
 
     def __init__(self, data: CognateMatrix, *, gamma: bool, ascertained: bool) -> None:
         self.data, self.columns = data, data.binary.shape[1]
-        first, kinds = group_columns(data.binary)
-        self._patterns, self._weights = data.binary[:, first], np.bincount(kinds)
+        first, self._kinds = group_columns(data.binary)
+        self._patterns, self._weights = data.binary[:, first], np.bincount(self._kinds)
         if ascertained:
             # Leaving languages out can empty a column, and the correction rules those out.
             self._weights *= (self._patterns == PRESENT).any(axis=0)
@@ -67,7 +70,7 @@ class Binary(Model):
         weights = pad_sites(self._weights, precision)
         observed_sites = len(weights)
         if self._ascertained:
-            all_absent = np.where(self._patterns == MISSING, MISSING, ABSENT).astype(np.uint8)
+            all_absent = _erase_presences(self._patterns)
             first, kinds = group_columns(all_absent)
             corrected = np.bincount(kinds, self._weights)
             # Padding is absent everywhere too, which keeps its likelihood away from 1.
@@ -77,6 +80,40 @@ class Binary(Model):
             allowed = np.stack([signs <= 0, signs >= 0], axis=1)
             return arrange_tips(allowed, precision), weights, observed_sites
         return signs, weights, observed_sites
+
+    def _make_chain(self, patterns: Cells, coordinates: Floats) -> Chain:
+        estimates = self.name_estimates(coordinates)
+        frequencies = np.array([estimates["pi_0"], estimates["pi_1"]])
+        generator = np.array([[-0.5, 0.5], [0.5, -0.5]]) / frequencies[:, np.newaxis]
+        tips = np.stack([patterns != PRESENT, patterns != ABSENT], axis=2).view(np.uint8)
+        return Chain(tips, frequencies, generator, np.array([[0.0], [1.0]]))
+
+    def reconstruct(self, tree: Tree, coordinates: Floats) -> Floats:
+        chain, speeds = self._make_chain(self._patterns, coordinates), self.find_speeds(coordinates)
+        return reconstruct_classes(tree, self.data.names, chain, speeds)[:, self._kinds, 0]
+
+    def score_columns(self, back: Integers, lengths: Floats, coordinates: Floats) -> Floats:
+        def score(patterns: Cells) -> Floats:
+            chain, speeds = self._make_chain(patterns, coordinates), self.find_speeds(coordinates)
+            return mix_categories(np.array([score_sites(back, lengths * s, chain) for s in speeds]))
+
+        scores = score(self._patterns)
+        if self._ascertained:
+            attested = self._weights > 0
+            all_absent = _erase_presences(self._patterns[:, attested])
+            scores[attested] -= np.log(-np.expm1(score(all_absent)))
+            scores[~attested] = 0.0
+        return scores[self._kinds]
+
+    def score_concepts(self, back: Integers, lengths: Floats, coordinates: Floats) -> Floats:
+        columns = self.score_columns(back, lengths, coordinates)
+        return np.add.reduceat(columns, self.data.first_columns)
+
+    def correct_score(
+        self, back: Integers, lengths: Floats, coordinates: Floats, score: float
+    ) -> float:
+        """With two states nothing cancels."""
+        return score
 
     def name_estimates(self, coordinates: Floats) -> dict[str, float]:
         present = 1 / (1 + math.exp(-coordinates[0]))
@@ -95,9 +132,10 @@ class Binary(Model):
         return {"pi_1": 0.25, "alpha": 1.0} if self._gamma else {"pi_1": 0.25}
 
     def make_process(self, coordinates: Floats, random: Generator) -> Process:
-        estimates = self.name_estimates(coordinates)
-        frequencies = np.array([estimates["pi_0"], estimates["pi_1"]])
-        generator = np.array([[-0.5, 0.5], [0.5, -0.5]]) / frequencies[:, np.newaxis]
         shape = len(self.data.concepts), self.data.kappas[0]
-        speeds = random.choice(category_rates(estimates.get("alpha")), shape)
-        return MatrixProcess(frequencies, generator, np.array([[False], [True]]), speeds)
+        speeds = random.choice(self.find_speeds(coordinates), shape)
+        return MatrixProcess(self._make_chain(self._patterns, coordinates), speeds)
+
+
+def _erase_presences(cells: Cells) -> Cells:
+    return np.where(cells == MISSING, MISSING, ABSENT).astype(np.uint8)

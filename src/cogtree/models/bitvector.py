@@ -15,10 +15,12 @@ from cogtree.kernels.equal_input import arrange_tips, make_equal_input
 from cogtree.kernels.layout import Floats, Integers, pad_sites
 from cogtree.kernels.primitives import Family
 from cogtree.kernels.spectral import make_spectral
+from cogtree.models.ancestral import reconstruct_classes
 from cogtree.models.base import Coordinates, Model
-from cogtree.models.exact import score_sites
+from cogtree.models.exact import Chain, score_sites
 from cogtree.models.process import MatrixProcess, Process
 from cogtree.models.tying import Tying
+from cogtree.trees.tree import Tree
 
 # Each start makes larger cells this much rarer than observed, and rates this much faster.
 _STARTS: dict[str, list[tuple[float, float]]] = {
@@ -41,8 +43,8 @@ class Bitvector(Model):
         cells = encode_bitvectors(data)
         self._counts = np.bincount(cells[cells != NO_STATE], minlength=self._states)
         cells[cells == NO_STATE] = self._states
-        first, kinds = group_columns(cells.astype(np.uint8))
-        self._patterns, self._weights = cells[:, first], np.bincount(kinds).astype(float)
+        first, self._kinds = group_columns(cells.astype(np.uint8))
+        self._patterns, self._weights = cells[:, first], np.bincount(self._kinds).astype(float)
         # Row s allows state s, and the last row, for missing data, allows all.
         self._allowed = np.vstack([np.eye(self._states), np.ones(self._states)])
         self._inputs: dict[DTypeLike, tuple[Any, Floats]] = {}
@@ -75,15 +77,17 @@ class Bitvector(Model):
             return make_equal_input(tips, weights, len(weights), 1)
         return make_spectral(tips, weights, self._tying.ties)
 
-    def correct_score(
-        self, back: Integers, lengths: Floats, coordinates: Floats, score: float
-    ) -> float:
-        if self._base == "MK":
-            return score
-        tips = self._allowed[self._patterns]
-        return float(
-            self._weights @ score_sites(back, lengths, tips, *self._tying.build(coordinates))
-        )
+    def score_columns(self, back: Integers, lengths: Floats, coordinates: Floats) -> Floats:
+        return score_sites(back, lengths, self._make_chain(coordinates))[self._kinds]
+
+    def reconstruct(self, tree: Tree, coordinates: Floats) -> Floats:
+        chances = reconstruct_classes(tree, self.data.names, self._make_chain(coordinates), [1.0])
+        return chances[:, self._kinds].reshape(len(chances), -1)
+
+    def _make_chain(self, coordinates: Floats) -> Chain:
+        shows = np.array([list(state) for state in name_states(self._kappa)], float)
+        frequencies, generator = self._tying.build(coordinates)
+        return Chain(self._allowed[self._patterns], frequencies, generator, shows)
 
     def count_parameters(self) -> int:
         return self._tying.identifiable
@@ -115,5 +119,4 @@ class Bitvector(Model):
         )
 
     def make_process(self, coordinates: Floats, random: Generator) -> Process:
-        bits = np.array([list(state) for state in name_states(self._kappa)]) == "1"
-        return MatrixProcess(*self._tying.build(coordinates), bits, np.ones((self.columns, 1)))
+        return MatrixProcess(self._make_chain(coordinates), np.ones((self.columns, 1)))

@@ -5,8 +5,10 @@ Nothing here is subtracted, so nothing cancels. It is too slow for a search.
 
 import math
 from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cogtree.kernels.layout import Floats, Integers
 
@@ -14,24 +16,26 @@ _SERIES_TERMS = 16
 _LONGEST_STEP = 0.1
 
 
-def score_sites(
-    back: Integers,
-    lengths: Floats,
-    tips: Floats,
-    frequencies: Floats,
-    generator: Floats,
-    evolve: Callable[[Floats, Floats], Floats] = lambda partial, matrix: partial @ matrix.T,
-) -> Floats:
-    """Each site's log-likelihood. `tips` has shape (tips, sites, states).
+class Chain(NamedTuple):
+    """Sites that change by one reversible Markov chain."""
 
-    `evolve` takes a partial up a branch, given exp(`generator` × length).
-    """
+    tips: NDArray[Any]  # (tips, sites, states)
+    frequencies: Floats
+    generator: Floats
+    shows: Floats  # (states, classes): whether a language in that state has that class
+    # Takes a partial along a branch, given exp(generator × length).
+    evolve: Callable[[Floats, Floats], Floats] = lambda partial, matrix: partial @ matrix.T
+
+
+def score_sites(back: Integers, lengths: Floats, chain: Chain) -> Floats:
+    """Each site's log-likelihood."""
+    tips, frequencies, generator, _, evolve = chain
     below = [int(back[0])]
     for slot in below:
         if slot // 4 >= len(tips):
             node = slot - slot % 4
             below.extend(int(back[side]) for side in range(node, node + 3) if side != slot)
-    matrices = _transition_matrices(generator, lengths[below])
+    matrices = transition_matrices(generator, lengths[below])
     partials = dict(enumerate(tips))
     log_scale = np.zeros(tips.shape[1])
     for slot, matrix in zip(reversed(below), matrices[::-1], strict=True):
@@ -43,7 +47,7 @@ def score_sites(
     return log_scale
 
 
-def _transition_matrices(generator: Floats, lengths: Floats) -> Floats:
+def transition_matrices(generator: Floats, lengths: Floats) -> Floats:
     """By uniformisation and squaring."""
     speed = -generator.diagonal().min()
     squarings = math.ceil(math.log2(max(speed * lengths.max() / _LONGEST_STEP, 1)))

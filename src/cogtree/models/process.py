@@ -7,6 +7,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from cogtree.kernels.layout import Floats, Integers
+from cogtree.models.exact import Chain
 
 
 class Process(ABC):
@@ -38,14 +39,12 @@ class Process(ABC):
 
 
 class MatrixProcess(Process):
-    """`bits[state]` holds the columns that a state shows, and `speeds` each part's rate."""
+    """`speeds` holds each part's rate."""
 
-    def __init__(
-        self, frequencies: Floats, generator: Floats, bits: NDArray[np.bool_], speeds: Floats
-    ) -> None:
-        self._frequencies, self._bits, self._speeds = frequencies, bits, speeds
-        self._leaving = -generator.diagonal()
-        onward = np.cumsum(generator.clip(0), axis=1)
+    def __init__(self, chain: Chain, speeds: Floats) -> None:
+        self._frequencies, self._bits, self._speeds = chain.frequencies, chain.shows > 0, speeds
+        self._leaving = -chain.generator.diagonal()
+        onward = np.cumsum(chain.generator.clip(0), axis=1)
         self._thresholds = onward / onward[:, -1:]
 
     def draw(self, random: Generator) -> Integers:

@@ -14,3 +14,8 @@ def category_rates(alpha: float | None) -> Floats:
     rates = np.empty(1 if alpha is None else GAMMA_CATEGORIES)
     fill_gamma_rates(rates, len(rates), alpha or 1.0, 1.0)
     return rates
+
+
+def mix_categories(scores: Floats) -> Floats:
+    """From log-likelihoods of shape (categories, sites) to each site's own."""
+    return np.asarray(np.logaddexp.reduce(scores) - np.log(len(scores)))

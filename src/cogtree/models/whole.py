@@ -19,12 +19,15 @@ from cogtree.kernels.layout import Floats, Integers, count_lanes, pad_sites
 from cogtree.kernels.primitives import Family
 from cogtree.kernels.synonym_rates import find_rates
 from cogtree.kernels.synonyms import make_synonyms
+from cogtree.models.ancestral import reconstruct_classes
 from cogtree.models.base import Coordinates, Model
 from cogtree.models.binary import Binary
+from cogtree.models.exact import score_sites
 from cogtree.models.process import Process
-from cogtree.models.rates import ALPHA_BOUNDS, GAMMA_CATEGORIES, category_rates
-from cogtree.models.whole_exact import score_concepts
+from cogtree.models.rates import ALPHA_BOUNDS, GAMMA_CATEGORIES, mix_categories
+from cogtree.models.whole_exact import make_chain
 from cogtree.models.whole_process import SynonymProcess
+from cogtree.trees.tree import Tree
 
 # Each parameter's typical value and its bounds.
 _PARAMETERS = {
@@ -49,7 +52,9 @@ class Whole(Model):
             alike[kappa, cells.tobytes()].append((concept, cells))
         groups = [alike[key] for key in sorted(alike)]
         self._sites: list[Cells] = [group[0][1] for group in groups]
-        self._members = [[concept for concept, _ in group] for group in groups]
+        self._kinds = np.empty(self.columns, np.intp)
+        for kind, group in enumerate(groups):
+            self._kinds[[concept for concept, _ in group]] = kind
         self._weights = np.array([len(group) for group in groups], float)
         self._inputs: dict[DTypeLike, tuple[Floats, Floats, Floats, Floats]] = {}
         self._choose_variant(gamma=gamma)
@@ -100,33 +105,35 @@ class Whole(Model):
             pad_sites(single, precision),
         )
 
-    def _find_speeds(self, coordinates: Floats) -> Floats:
-        return category_rates(self.name_estimates(coordinates).get("alpha"))
-
     def _find_rates(self, kappa: int, coordinates: Floats) -> tuple[float, float, float]:
         return find_rates(float(kappa), coordinates, self._direct)
 
     def _score_categories(self, back: Integers, lengths: Floats, coordinates: Floats) -> Floats:
         """Log-likelihoods of shape (categories, sites)."""
-        scores, speeds = [], self._find_speeds(coordinates)
+        scores, speeds = [], self.find_speeds(coordinates)
         for kappa, sites in groupby(self._sites, key=lambda cells: cells.shape[1]):
-            cells, rates = np.stack(list(sites), axis=1), self._find_rates(kappa, coordinates)
-            scores.append([score_concepts(back, lengths * each, cells, rates) for each in speeds])
+            chain = make_chain(np.stack(list(sites), axis=1), self._find_rates(kappa, coordinates))
+            scores.append([score_sites(back, lengths * each, chain) for each in speeds])
         return np.hstack(scores)
 
-    def correct_score(
-        self, back: Integers, lengths: Floats, coordinates: Floats, score: float
-    ) -> float:
-        scores = self._score_categories(back, lengths, coordinates)
-        return float(self._weights @ (np.logaddexp.reduce(scores) - math.log(len(scores))))
+    def reconstruct(self, tree: Tree, coordinates: Floats) -> Floats:
+        data, speeds = self.data, self.find_speeds(coordinates)
+        chances = np.empty((len(tree.parents), data.binary.shape[1]))
+        for kappa in count_kappas(data):
+            columns = data.first_columns[data.kappas == kappa, np.newaxis] + np.arange(kappa)
+            chain = make_chain(data.binary[:, columns], self._find_rates(kappa, coordinates))
+            chances[:, columns] = reconstruct_classes(tree, data.names, chain, speeds)
+        return chances
+
+    def score_columns(self, back: Integers, lengths: Floats, coordinates: Floats) -> Floats:
+        return mix_categories(self._score_categories(back, lengths, coordinates))[self._kinds]
 
     def describe(self, back: Integers, lengths: Floats, coordinates: Floats) -> dict[str, Any]:
         speeds = np.ones(self.columns)
         if self._gamma:
             scores = self._score_categories(back, lengths, coordinates)
-            means = self._find_speeds(coordinates) @ np.exp(scores - np.logaddexp.reduce(scores))
-            for members, mean in zip(self._members, means, strict=True):
-                speeds[members] = mean
+            means = self.find_speeds(coordinates) @ np.exp(scores - np.logaddexp.reduce(scores))
+            speeds = means[self._kinds]
         by_kappa = {}
         for kappa, concepts in count_kappas(self.data).items():
             gain, loss, replacement = self._find_rates(kappa, coordinates)
@@ -169,5 +176,5 @@ class Whole(Model):
 
     def make_process(self, coordinates: Floats, random: Generator) -> Process:
         rates = np.array([self._find_rates(kappa, coordinates) for kappa in self.data.kappas])
-        speeds = random.choice(self._find_speeds(coordinates), (self.columns, 1))
+        speeds = random.choice(self.find_speeds(coordinates), (self.columns, 1))
         return SynonymProcess(self.data.kappas, rates * speeds)

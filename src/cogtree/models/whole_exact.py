@@ -3,13 +3,11 @@
 import numpy as np
 
 from cogtree.data.matrix import ABSENT, PRESENT, Cells
-from cogtree.kernels.layout import Floats, Integers
-from cogtree.models.exact import score_sites
+from cogtree.kernels.layout import Floats
+from cogtree.models.exact import Chain
 
 
-def score_concepts(
-    back: Integers, lengths: Floats, cells: Cells, rates: tuple[float, float, float]
-) -> Floats:
+def make_chain(cells: Cells, rates: tuple[float, float, float]) -> Chain:
     """`cells` has shape (tips, concepts, κ). A partial is a square, singles on its diagonal."""
     gain, loss, replacement = rates
     kappa = cells.shape[2]
@@ -47,4 +45,5 @@ def score_concepts(
         return np.reshape(evolved, partial.shape)
 
     flat = tips.reshape(*tips.shape[:2], -1).view(np.uint8)
-    return score_sites(back, lengths, flat, frequencies.ravel(), generator, evolve)
+    shows = (diagonal[:, np.newaxis] | diagonal).reshape(-1, kappa).astype(float)
+    return Chain(flat, frequencies.ravel(), generator, shows, evolve)

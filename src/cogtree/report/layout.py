@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from cogtree.inference.remarks import find_saturated, find_unresolved
+from cogtree.inference.remarks import find_saturated, find_unresolved, shorten_saturated
 from cogtree.trees.tree import Tree
 
 
@@ -17,10 +17,9 @@ class Layout(NamedTuple):
 
 
 def lay_out(tree: Tree) -> Layout:
-    saturated = find_saturated(tree)
-    kept = [0.0 if node in saturated else length or 0.0 for node, length in enumerate(tree.lengths)]
-    shortened = (max(*kept, 0.01) if node in saturated else kept[node] for node in range(len(kept)))
-    drawn = replace(tree, lengths=tuple(shortened))
+    saturated, drawn = find_saturated(tree), shorten_saturated(tree)
+    if not any(drawn.lengths):
+        drawn = replace(tree, lengths=(1.0,) * len(tree.lengths))
     return Layout(drawn, _place_rows(tree), saturated, find_unresolved(tree), _round_bar(drawn))
 
 

@@ -1,13 +1,27 @@
 """The HTML report: one file, with nothing to download."""
 
-from cogtree.data.matrix import CognateMatrix
-from cogtree.inference.result import Fit
-from cogtree.report.facts import list_facts
-from cogtree.report.layout import lay_out
-from cogtree.version import __version__
+import textwrap
+from collections import Counter
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from cogtree.analyses.ancestors import CAVEAT
+from cogtree.analyses.findings import Findings
+from cogtree.data.matrix import PRESENT
+from cogtree.report.drawing import PALETTE, Drawing, draw
+from cogtree.report.methods import describe_methods, write_command
+from cogtree.report.sections import describe_misfits, summarise
+from cogtree.report.verdict import name_group, state_verdict
+from cogtree.trees.support import as_percent
+
+_MOST_COLUMNS_SHOWN = 600
+_MOST_WORDS_A_TIP = 20
 
 
-def render_report(data: CognateMatrix, fit: Fit) -> str:
+@cache
+def load_template(name: str) -> Any:
     import jinja2
 
     environment = jinja2.Environment(
@@ -17,10 +31,100 @@ def render_report(data: CognateMatrix, fit: Fit) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template("report.html").render(
-        data=data,
-        fit=fit,
-        layout=lay_out(fit.tree),
-        facts=list_facts(fit),
-        version=__version__,
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    return environment.get_template(name)
+
+
+def render_report(findings: Findings) -> str:
+    return str(
+        load_template("report.html").render(
+            found=findings,
+            verdict=state_verdict(findings),
+            drawing=draw_findings(findings, captioned=False),
+            summarise=summarise,
+            misfits=describe_misfits(findings.ancestors),
+            caveat=CAVEAT,
+            methods=describe_methods(findings),
+            command=write_command(findings),
+            payload={"nodes": _describe_nodes(findings), "grid": _describe_grid(findings)},
+        )
     )
+
+
+def render_svg(drawing: Drawing) -> str:
+    return str(load_template("parts.html").module.figure(drawing))
+
+
+def draw_findings(findings: Findings, *, captioned: bool) -> Drawing:
+    root = "an estimate" if findings.rooting.estimated else "set by the outgroup"
+    caption = (
+        f"Numbers are bootstrap support in percent; branches below 70 are grey. The root is {root}."
+    )
+    return draw(
+        findings.rooting.tree,
+        findings.support.recurrence.felsenstein,
+        _choose_subgroups(findings),
+        textwrap.wrap(caption, 110) if captioned else (),
+    )
+
+
+def _choose_subgroups(findings: Findings) -> dict[str, str]:
+    """The reference's first-order subgroups, with any that holds most languages split further."""
+    if not (findings.agreement and findings.choices.reference):
+        return {}
+    tree = findings.choices.reference.place(findings.data.languages).tree
+    sizes = [span.stop - span.start for span in tree.tip_ranges]
+    groups = [0]
+    while groups and 2 * sizes[largest := max(groups, key=sizes.__getitem__)] > sizes[0]:
+        within = [child for child in tree.children[largest] if tree.children[child]]
+        if largest and 2 * sum(sizes[child] for child in within) < sizes[largest]:
+            break
+        groups = [*(each for each in groups if each != largest), *within]
+    return {
+        name: tree.labels[node] or f"Group {number}"
+        for number, node in enumerate(groups, 1)
+        for name in tree.list_names_below(node)
+    }
+
+
+def _describe_nodes(findings: Findings) -> list[dict[str, Any]]:
+    tree, (felsenstein, transfer, _) = findings.rooting.tree, findings.support.recurrence
+    nodes: list[dict[str, Any]] = [
+        {
+            "title": name_group(tree.list_names_below(node), findings),
+            "name": tree.node_names[node],
+            "parent": tree.parents[node],
+            "tips": [span.start, span.stop],
+            "support": [as_percent(each[node]) for each in (felsenstein, transfer) if node in each],
+            "words": [],
+        }
+        for node, span in enumerate(tree.tip_ranges)
+    ]
+    totals = Counter(each.node for each in findings.ancestors.innovations)
+    for each in findings.ancestors.innovations:
+        nodes[each.node]["total"], words = totals[each.node], nodes[each.node]["words"]
+        if tree.children[each.node] or len(words) < _MOST_WORDS_A_TIP:
+            words.append(
+                [each.concept, each.cognate_class, each.inside, each.outside, each.examples]
+            )
+    return nodes
+
+
+def _describe_grid(findings: Findings) -> dict[str, Any]:
+    """For each concept and language, its classes (commonest first) and words."""
+    found, names = findings.ancestors, findings.rooting.tree.tip_names
+    data = found.data.take_languages(np.array([found.data.names.index(name) for name in names]))
+    present = data.binary == PRESENT
+    sizes = present.sum(axis=0)
+    # Concepts whose languages agree most come first, so that the picture has a grain.
+    largest = np.maximum.reduceat(sizes, data.first_columns)
+    concepts = []
+    for index in np.argsort(-largest, kind="stable")[:_MOST_COLUMNS_SHOWN].tolist():
+        start, concept = int(data.first_columns[index]), data.concepts[index]
+        order = np.argsort(-sizes[start : start + len(concept.classes)], kind="stable").tolist()
+        cells: list[Any] = [[] if filled else 0 for filled in data.filled[:, index]]
+        for rank, row in np.argwhere(present[:, start:][:, order].T).tolist():
+            cells[row] += [rank, found.forms.get((names[row], start + order[rank]), "")]
+        classes = [[concept.classes[each], int(sizes[start + each])] for each in order]
+        concepts.append({"name": concept.name, "classes": classes, "cells": cells})
+    return {"languages": names, "concepts": concepts, "of": len(data.concepts), "palette": PALETTE}

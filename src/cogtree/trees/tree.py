@@ -4,7 +4,10 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, count
 from typing import TypeAlias
+
+from cogtree.messages import Displayed
 
 Length: TypeAlias = float | None
 # For each node, its neighbours with the length of the branch to each.
@@ -13,8 +16,12 @@ Adjacency: TypeAlias = Sequence[Sequence[tuple[int, Length]]]
 _NEEDS_QUOTES = re.compile(r"""[\s()\[\]{}'":;,=\\]""")
 
 
+def quote_label(label: str) -> str:
+    return "'" + label.replace("'", "''") + "'"
+
+
 @dataclass(frozen=True, repr=False)
-class Tree:
+class Tree(Displayed):
     """Nodes in preorder: node 0 is the top, and each subtree is a run of nodes.
 
     No method recurses, so depth is no limit. `str(tree)` is its Newick text.
@@ -58,7 +65,7 @@ class Tree:
     def tips(self) -> tuple[int, ...]:
         return tuple(node for node, below in enumerate(self.children) if not below)
 
-    @property
+    @cached_property
     def tip_names(self) -> tuple[str, ...]:
         return tuple(self.labels[tip] for tip in self.tips)
 
@@ -95,10 +102,42 @@ class Tree:
         return Tree.from_adjacency(neighbours, self.labels, top)
 
     def rename_tips(self, names: Mapping[str, str]) -> "Tree":
-        labels = list(self.labels)
-        for tip in self.tips:
-            labels[tip] = names.get(labels[tip], labels[tip])
-        return replace(self, labels=tuple(labels))
+        named = (tip for tip in self.tips if self.labels[tip] in names)
+        return self.relabel({tip: names[self.labels[tip]] for tip in named})
+
+    def relabel(self, labels: Mapping[int, str]) -> "Tree":
+        """With new labels for some nodes."""
+        return replace(self, labels=tuple(map(labels.get, range(len(self.labels)), self.labels)))
+
+    def collapse(self, nodes: Collection[int]) -> "Tree":
+        """Without the branches above these inner nodes."""
+        numbers, kept = [0], [(-1, self.labels[0], self.lengths[0])]
+        for node, parent in enumerate(self.parents[1:], 1):
+            numbers.append(numbers[parent] if node in nodes else len(kept))
+            if node not in nodes:
+                kept.append((numbers[parent], self.labels[node], self.lengths[node]))
+        return Tree(*zip(*kept, strict=True))
+
+    @cached_property
+    def tip_ranges(self) -> tuple[slice, ...]:
+        """For each node, where the tips below it stand in `tips`."""
+        starts = list(accumulate((not below for below in self.children), initial=0))
+        ends = starts[1:]
+        for node, parent in self.branches_upwards():
+            ends[parent] = max(ends[parent], ends[node])
+        return tuple(map(slice, starts, ends))
+
+    @cached_property
+    def node_names(self) -> list[str]:
+        """A tip's own name, and N1, N2 and so on for the inner nodes from the top down."""
+        prefix, numbers = "N", count(1)
+        while any(re.fullmatch(rf"{prefix}\d+", name) for name in self.tip_names):
+            prefix += "N"
+        named = zip(self.labels, self.children, strict=True)
+        return [f"{prefix}{next(numbers)}" if below else label for label, below in named]
+
+    def list_names_below(self, node: int) -> tuple[str, ...]:
+        return self.tip_names[self.tip_ranges[node]]
 
     def splits(self) -> set[frozenset[str]]:
         """For each inner branch, the tips on the side away from the first name in sort order."""
@@ -111,13 +150,13 @@ class Tree:
         sides = (everything - side if first in side else side for side in below)
         return {side for side in sides if 1 < len(side) < len(everything) - 1}
 
-    def newick(self) -> str:
-        """Newick text, with lengths to ten significant digits."""
+    def newick(self, verbatim: Mapping[int, str] | None = None) -> str:
+        """Newick text, with lengths to ten significant digits. `verbatim` replaces some labels."""
         pieces = []
         open_nodes: list[int] = []
         for node, parent in enumerate((*self.parents, -1)):
             while open_nodes and open_nodes[-1] != parent:
-                pieces.append(")" + self._describe(open_nodes.pop()))
+                pieces.append(")" + self._describe(open_nodes.pop(), verbatim or {}))
             if node == len(self.parents):
                 break
             if node != parent + 1:
@@ -126,11 +165,10 @@ class Tree:
                 pieces.append("(")
                 open_nodes.append(node)
             else:
-                pieces.append(self._describe(node))
+                pieces.append(self._describe(node, verbatim or {}))
         return "".join(pieces) + ";"
 
-    def _describe(self, node: int) -> str:
+    def _describe(self, node: int, verbatim: Mapping[int, str]) -> str:
         label, length = self.labels[node], self.lengths[node]
-        if _NEEDS_QUOTES.search(label):
-            label = "'" + label.replace("'", "''") + "'"
+        label = verbatim.get(node, quote_label(label) if _NEEDS_QUOTES.search(label) else label)
         return label if length is None else f"{label}:{length:.10g}"

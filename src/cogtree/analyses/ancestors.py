@@ -1,0 +1,197 @@
+"""The words behind a tree: what each ancestor had, what each branch gained, and what fits worst."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cogtree.analyses.root import Rooting, RootMethod, find_languages, root
+from cogtree.data.matrix import PRESENT, CognateMatrix, list_columns
+from cogtree.formats.newick import as_tree
+from cogtree.inference.evaluate import find_fit
+from cogtree.inference.problem import Problem
+from cogtree.inference.result import Fit, stamp
+from cogtree.inference.tips import name_tips
+from cogtree.kernels.layout import Floats
+from cogtree.messages import CogtreeError, Displayed
+from cogtree.models.names import DEFAULT_MODEL, ModelName
+from cogtree.trees.tree import Tree
+
+CAVEAT = (
+    "These are probabilities among the attested words. An ancestor may have had a word that no "
+    "language in the data keeps."
+)
+_LIKELY = 0.5
+_EXAMPLES = 3
+_MOST_MISFITS = 30
+
+
+@dataclass(frozen=True)
+class Innovation:
+    """A class that is likelier at the lower end of a branch than at the upper, by `gain`."""
+
+    node: int
+    concept: str
+    cognate_class: str
+    gain: float
+    inside: int  # the languages below the branch that have it
+    outside: int
+    examples: tuple[tuple[str, str], ...]  # language and word
+
+
+@dataclass(frozen=True)
+class Misfit:
+    """A class that the tree makes arise more than once."""
+
+    concept: str
+    cognate_class: str
+    origins: float
+    languages: tuple[str, ...]
+    examples: tuple[tuple[str, str], ...]  # one from each origin
+
+
+@dataclass(frozen=True, repr=False)
+class Ancestors(Displayed):
+    """`probabilities[node, column]` is that of the class `columns[column]` at a node of `tree`."""
+
+    tree: Tree
+    model: str
+    root: str  # how it was placed
+    probabilities: Floats
+    data: CognateMatrix = field(compare=False)
+
+    @cached_property
+    def columns(self) -> list[tuple[str, str]]:
+        """The concept's name and the class of each column."""
+        return [(each.name, label) for each in self.data.concepts for label in each.classes]
+
+    def at(self, languages: str | Sequence[str], concept: str) -> dict[str, float]:
+        """The probability of each class of a concept in the last ancestor of these languages."""
+        wanted = set(find_languages(languages, self.data.languages))
+        node = max(
+            n for n in range(len(self.tree.parents)) if wanted <= set(self.tree.list_names_below(n))
+        )
+        chances = zip(self.columns, self.probabilities[node].tolist(), strict=True)
+        if found := {label: chance for (name, label), chance in chances if name == concept}:
+            return found
+        raise CogtreeError(f"There is no concept {concept!r} among those that {self.model} uses.")
+
+    @cached_property
+    def _gains(self) -> Floats:
+        """At the root, the probability itself."""
+        gains = self.probabilities.copy()
+        gains[1:] -= self.probabilities[list(self.tree.parents[1:])]
+        return gains
+
+    @cached_property
+    def _present(self) -> Floats:
+        """Of shape (columns, tips in the tree's order)."""
+        rows = {name: row for row, name in enumerate(self.data.names)}
+        return np.asarray(
+            self.data.binary[[rows[name] for name in self.tree.tip_names]].T == PRESENT
+        )
+
+    @cached_property
+    def forms(self) -> dict[tuple[str, int], str]:
+        """The words of each language and column, where the data have them."""
+        columns = {key: column for column, key in enumerate(list_columns(self.data.concepts))}
+        names = {each.id: each.name for each in self.data.languages}
+        listed = defaultdict(set)
+        for word in self.data.words:
+            if word.form and word.language in names and word[1:3] in columns:
+                listed[names[word.language], columns[word[1:3]]].add(word.form)
+        return {key: ", ".join(sorted(forms)) for key, forms in listed.items()}
+
+    def _list_holders(self, column: int, node: int = 0) -> list[str]:
+        span, names = self.tree.tip_ranges[node], self.tree.tip_names
+        return [names[span.start + tip] for tip in self._present[column, span].nonzero()[0]]
+
+    def _quote(self, column: int, holders: Sequence[str]) -> tuple[tuple[str, str], ...]:
+        return tuple((name, self.forms.get((name, column), "")) for name in holders)
+
+    @cached_property
+    def innovations(self) -> tuple[Innovation, ...]:
+        """By branch, and on each the most exclusive first."""
+        found, totals = [], self._present.sum(axis=1).tolist()
+        for node, column in np.argwhere(self._gains >= _LIKELY).tolist():
+            if node and (holders := self._list_holders(column, node)):
+                spread = holders[:: max((len(holders) - 1) // (_EXAMPLES - 1), 1)][:_EXAMPLES]
+                counts = len(holders), totals[column] - len(holders)
+                gain, examples = float(self._gains[node, column]), self._quote(column, spread)
+                found.append(Innovation(node, *self.columns[column], gain, *counts, examples))
+        return tuple(
+            sorted(found, key=lambda each: (each.node, each.outside - each.inside, -each.gain))
+        )
+
+    @cached_property
+    def misfits(self) -> tuple[Misfit, ...]:
+        """Candidates for borrowing or miscoding, the worst first."""
+        origins = self._gains.clip(0).sum(axis=0)
+        found: list[Misfit] = []
+        for column in np.argsort(-origins, kind="stable").tolist():
+            if origins[column] < 1 + _LIKELY or len(found) == _MOST_MISFITS:
+                break
+            sources = np.argsort(-self._gains[:, column], kind="stable")[: round(origins[column])]
+            first = dict.fromkeys(
+                name for n in sources for name in self._list_holders(column, n)[:1]
+            )
+            if len(holders := self._list_holders(column)) > 1:
+                concept, label = self.columns[column]
+                facts = float(origins[column]), tuple(holders), self._quote(column, list(first))
+                found.append(Misfit(concept, label, *facts))
+        return tuple(found)
+
+    def to_dict(self) -> dict[str, Any]:
+        named = self.tree.relabel(dict(enumerate(self.tree.node_names)))
+        shared = [each for each in self.innovations if self.tree.children[each.node]]
+        return stamp(
+            {
+                "model": self.model,
+                "tree": str(named),
+                "root": self.root,
+                "caveat": CAVEAT,
+                "innovations": [
+                    vars(each) | {"node": self.tree.node_names[each.node]} for each in shared
+                ],
+                "misfits": [asdict(each) for each in self.misfits],
+            }
+        )
+
+
+def ancestors(
+    data: CognateMatrix,
+    tree: Tree | str | None = None,
+    model: str = DEFAULT_MODEL,
+    *,
+    outgroup: str | Sequence[str] = (),
+    root_by: RootMethod = "variance",
+    kappa: int | None = None,
+    starts: int = 20,
+    seed: int = 1,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Ancestors:
+    """Reconstruct the classes at each node of `tree`, or of the best tree under `model`.
+
+    Branch lengths are fitted anew. A rooted tree keeps its root, unless there is an `outgroup`.
+    """
+    chosen: Sequence[str] = find_languages(outgroup, data.languages)
+    fit = find_fit(
+        data, tree, model, kappa=kappa, starts=starts, seed=seed, threads=threads, progress=progress
+    )
+    if tree is not None:
+        given = name_tips(as_tree(tree), data.languages)
+        if not chosen and len(given.children[0]) == 2:
+            chosen = sorted(set(given.list_names_below(1)) & set(fit.tree.tip_names))
+    return reconstruct(data, fit, root(fit.tree, root_by, outgroup=chosen))
+
+
+def reconstruct(data: CognateMatrix, fit: Fit, rooting: Rooting) -> Ancestors:
+    """`rooting` is of the fit's tree."""
+    problem = Problem.pose(data, ModelName.parse(fit.model, fit.kappa))
+    model = problem.name.bind(problem.data)
+    chances = model.reconstruct(rooting.tree, model.locate(fit.parameters))
+    return Ancestors(rooting.tree, fit.model, rooting.statement, chances, problem.data)

@@ -1,0 +1,37 @@
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import cogtree
+from cogtree.cli import options
+from cogtree.cli.display import show
+from cogtree.formats.folder import check_folder, write_folder
+from cogtree.models.names import DEFAULT_MODEL
+from cogtree.report.exports import SUPPORT_FILES, export_support
+
+
+def bootstrap(
+    data: options.DataPath = None,
+    /,
+    *,
+    output: options.OptionalFolder = None,
+    tree: Annotated[
+        Path | None, Parameter(help="The tree to judge. By default, the best one.")
+    ] = None,
+    model: options.ModelOption = DEFAULT_MODEL,
+    replicates: options.Replicates = None,
+    json: options.Json = False,
+    search: options.Search = options.DEFAULT_SEARCH,
+    source: options.Input = options.DEFAULT_INPUT,
+) -> None:
+    """Find each branch's support, by resampling the concepts."""
+    if output:
+        check_folder(output, SUPPORT_FILES)
+    given = cogtree.read_tree(tree) if tree else None
+    support = cogtree.bootstrap(
+        source.read(data), given, model, replicates=replicates, progress=True, **vars(search)
+    )
+    if output:
+        write_folder(output, export_support(support), support.to_dict())
+    show(support, json=json)

@@ -1,0 +1,43 @@
+"""A folder of results, which a later run may replace as long as nobody has edited it."""
+
+import json
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from cogtree.formats.output import check_writable, write_files
+from cogtree.formats.text import hash_bytes
+from cogtree.messages import notices
+
+RESULT_FILE = "result.json"
+
+
+def dump_json(stored: Mapping[str, Any]) -> str:
+    return json.dumps(stored, indent=2, allow_nan=False) + "\n"
+
+
+def check_folder(folder: Path, names: Collection[str]) -> list[str]:
+    """Refuse to replace what is not ours. Returns the files that an earlier run left unedited."""
+    try:
+        hashes = dict(json.loads((folder / RESULT_FILE).read_bytes())["files"])
+        present = (path for path in folder.iterdir() if path.name in hashes and path.is_file())
+        ours = [path.name for path in present if hash_bytes(path.read_bytes()) == hashes[path.name]]
+        ours.append(RESULT_FILE)
+    except (OSError, ValueError, TypeError, KeyError):
+        ours = []
+    check_writable(folder, [*names, RESULT_FILE], ours)
+    return ours
+
+
+def write_folder(folder: Path, files: Mapping[str, str | bytes], result: Mapping[str, Any]) -> None:
+    """Write the files, and `result.json` with their hashes."""
+    if earlier := check_folder(folder, files):
+        notices.info("Replacing the earlier result in %s.", folder)
+    contents = {
+        name: each.encode() if isinstance(each, str) else each for name, each in files.items()
+    }
+    hashes = {name: hash_bytes(content) for name, content in contents.items()}
+    contents[RESULT_FILE] = dump_json({**result, "files": hashes}).encode()
+    write_files(folder, contents)
+    for stale in set(earlier) - contents.keys():
+        (folder / stale).unlink()

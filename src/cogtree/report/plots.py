@@ -1,0 +1,155 @@
+"""What Matplotlib draws: the tree as PDF, and charts of the data."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from cogtree.analyses.properties import Properties
+from cogtree.analyses.sufficiency import Sufficiency
+from cogtree.messages import notices
+from cogtree.report.drawing import PALETTE, Drawing
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,
+    "text.usetex": False,
+    "pdf.fonttype": 42,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "cogtree",
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+}
+# DejaVu comes with Matplotlib and has the IPA. The others, if installed, add other scripts.
+_FONTS = ("DejaVu Sans", "Noto Sans", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei")
+_UNDATED: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+_TALLEST_PAGE = 14_000
+
+
+@contextmanager
+def open_figure(width: float, height: float, layout: Any = "constrained") -> Iterator["Figure"]:
+    """A figure of this many inches, in which text is never read as a formula."""
+    import matplotlib
+    from matplotlib.figure import Figure
+    from matplotlib.font_manager import get_font_names
+
+    installed = [font for font in _FONTS if font in get_font_names()]
+    with matplotlib.rc_context({**_STYLE, "font.family": installed}):
+        yield Figure((width, height), layout=layout)
+
+
+def save(figure: "Figure", kind: str) -> bytes:
+    content = io.BytesIO()
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        figure.savefig(content, format=kind, metadata=_UNDATED.get(kind), dpi=200)
+    if kind != "svg" and any("Glyph" in str(each.message) for each in caught):
+        notices.warning(
+            "No font here has some letters, so the %s shows boxes. SVG has them.", kind.upper()
+        )
+    return content.getvalue()
+
+
+def print_drawing(drawing: Drawing) -> bytes:
+    """The PDF of a drawing."""
+    from matplotlib.collections import LineCollection, PolyCollection
+    from matplotlib.transforms import Affine2D
+
+    scale = min(0.75, _TALLEST_PAGE / drawing.height)
+    with open_figure(drawing.width * scale / 72, drawing.height * scale / 72, None) as figure:
+        flip = Affine2D().scale(1 / drawing.width, -1 / drawing.height).translate(0, 1)
+        place, lines = flip + figure.transFigure, drawing.lines
+        branches = LineCollection(
+            [[(each.x0, each.y0), (each.x0, each.y1), (each.x1, each.y1)] for each in lines],
+            colors=[each.colour for each in lines],
+            linestyles=[":" if each.dotted else "-" for each in lines],
+            linewidths=1.3 * scale,
+            capstyle="projecting",
+            joinstyle="miter",
+            transform=place,
+        )
+        corners = [
+            [(x, y), (x + w, y), (x + w, y + h), (x, y + h)] for x, y, w, h, _ in drawing.bars
+        ]
+        colours = [each.colour for each in drawing.bars]
+        figure.add_artist(branches)
+        figure.add_artist(
+            PolyCollection(corners, facecolors=colours, linewidths=0, transform=place)
+        )
+        for x, y, text, size, colour, anchor in drawing.texts:
+            side = "left" if anchor == "start" else "right"
+            # DejaVu is wider than a browser's usual fonts.
+            figure.text(
+                x,
+                y + 0.33 * size,
+                text,
+                size=0.92 * size * scale,
+                color=colour,
+                ha=side,
+                transform=place,
+            )
+        return save(figure, "pdf")
+
+
+def plot_properties(found: Properties, kind: str) -> bytes:
+    languages = sorted(found.by_language, key=lambda each: each.delta or 0)
+    rows = 1 + len(found.symbols) if found.concepts else 0
+    tall = 0.8 + 0.16 * len(languages)
+    with open_figure(9, tall + 2 * rows) as figure:
+        grid = figure.add_gridspec(rows + 1, 2, height_ratios=[2] * rows + [tall])
+        if found.concepts:
+            counts = (
+                (found.nu_counts, "Classes in a cell (ν)", "Cells"),
+                (found.kappa_subsets, "Classes of a concept (κ)", "Concepts"),
+            )
+            for column, (sizes, across, up) in enumerate(counts):
+                axes = figure.add_subplot(grid[0, column], xlabel=across, ylabel=up)
+                axes.bar(list(sizes), list(sizes.values()), color=PALETTE[0])
+                axes.locator_params(integer=True)
+        for row, (kappa, symbols) in enumerate(found.symbols.items(), 1):
+            axes = figure.add_subplot(grid[row, :], ylabel=f"Cells, κ = {kappa}")
+            axes.bar(
+                [each.bits for each in symbols], [each.cells for each in symbols], color=PALETTE[0]
+            )
+            axes.tick_params("x", rotation=90 * (kappa > 4), labelsize=7)
+        names = [each.name for each in languages]
+        left = figure.add_subplot(grid[rows, 0], xlabel="δ score (0 is tree-like)", ymargin=0)
+        left.barh(names, [each.delta or 0 for each in languages], color=PALETTE[0])
+        right = figure.add_subplot(
+            grid[rows, 1], xlabel="Coverage", xlim=(0, 1), ymargin=0, yticks=[]
+        )
+        right.barh(range(len(names)), [each.coverage for each in languages], color=PALETTE[1])
+        return save(figure, kind)
+
+
+def plot_sufficiency(result: Sufficiency, kind: str) -> bytes:
+    with open_figure(5.5, 3.6) as figure:
+        axes = figure.add_subplot(
+            xscale="log", ylim=(0, 1), xlabel="Concepts", ylabel="Branches that two lists share"
+        )
+        for label, points, style in (
+            ("Measured", result.measured, "o-"),
+            ("Forecast", (result.measured[-1], *result.forecast), "--"),
+        ):
+            sizes = [each.concepts for each in points]
+            axes.plot(
+                sizes, [each.agreement for each in points], style, color=PALETTE[0], label=label
+            )
+            axes.fill_between(
+                sizes,
+                [each.low for each in points],
+                [each.high for each in points],
+                color=PALETTE[0],
+                alpha=0.15,
+                linewidth=0,
+            )
+        ticks = [each.concepts for each in (*result.measured[1::2], *result.forecast)]
+        axes.set_xticks(ticks, map(str, ticks))
+        axes.minorticks_off()
+        axes.legend(loc="upper left")
+        return save(figure, kind)

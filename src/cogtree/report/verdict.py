@@ -1,0 +1,132 @@
+"""A few plain sentences that follow from the numbers."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from cogtree.analyses.findings import Findings
+from cogtree.analyses.support import FAIR, SOLID, Branch, Support
+from cogtree.data.bitvector import KAPPAS
+from cogtree.messages import count, name_some
+from cogtree.trees.support import as_percent
+
+_MOST_GROUPS_NAMED = 5
+_MOST_MEMBERS_NAMED = 4
+# The paper's whole datasets overfit by 0.03 and its subsets by 0.21 or more.
+_TOLERABLE_OVERFIT = 0.1
+_CHAIN_LIKE = 0.35
+
+
+def state_verdict(findings: Findings) -> list[str]:
+    return [
+        *_judge_groups(findings),
+        *_judge_reference(findings),
+        *_judge_data(findings),
+        *_judge_models(findings),
+        *findings.left_out,
+    ]
+
+
+def list_groups(support: Support) -> list[Branch]:
+    """The branches, with the one that holds the root counted once, by its smaller side."""
+    halves = [each for each in support.branches if support.tree.parents[each.node] == 0]
+    doubled = len(halves) == len(support.tree.children[0]) == 2
+    spare = max(halves, key=lambda each: len(each.languages)) if doubled else None
+    return [each for each in support.branches if each is not spare]
+
+
+def name_group(languages: Sequence[str], findings: Findings) -> str:
+    for subgroup in findings.agreement.subgroups if findings.agreement else ():
+        if (
+            subgroup.name
+            and len(subgroup.languages) == len(languages) > 2
+            and set(subgroup.languages) == set(languages)
+        ):
+            return subgroup.name
+    if len(languages) <= _MOST_MEMBERS_NAMED:
+        return " + ".join(languages)
+    return f"the {len(languages)} from {languages[0]} to {languages[-1]}"
+
+
+def _name_largest(branches: Sequence[Branch], findings: Findings) -> str:
+    largest = sorted(branches, key=lambda each: -len(each.languages))[:_MOST_GROUPS_NAMED]
+    named = (f"{name_group(b.languages, findings)} ({as_percent(b.felsenstein)}%)" for b in largest)
+    return (": " if len(largest) == len(branches) else ". The largest: ") + "; ".join(named)
+
+
+def _judge_groups(findings: Findings) -> Iterator[str]:
+    groups = list_groups(findings.support)
+    solid = [each for each in groups if each.felsenstein >= SOLID]
+    weak = [each for each in groups if each.felsenstein < FAIR]
+    of_all = f"the tree's {count(len(groups), 'group')}"
+    if solid:
+        verb = "is" if len(solid) == 1 else "are"
+        yield (
+            f"Of {of_all}, {len(solid)} {verb} solid, with support of 95% or "
+            f"more{_name_largest(solid, findings)}."
+        )
+    else:
+        yield f"Of {of_all}, none is solid: none has support of 95% or more."
+    if weak:
+        counted = count(len(weak), "group has", "groups have")
+        yield (
+            f"{counted} support below 70% and should not be relied "
+            f"on{_name_largest(weak, findings)}."
+        )
+    if unstable := findings.support.unstable:
+        yield f"The data do not settle the place of {name_some(unstable)}."
+    yield from findings.support.remarks
+    if findings.rooting.misplaced:
+        yield findings.rooting.statement
+
+
+def _judge_reference(findings: Findings) -> Iterator[str]:
+    reference, agreement = findings.choices.reference, findings.agreement
+    if reference and agreement and agreement.gqd is None:
+        yield from agreement.remarks
+    elif reference and agreement:
+        statuses = [each.status for each in agreement.subgroups]
+        yield (
+            f"Of the {count(len(statuses), 'subgroup')} in {reference.title}, the tree has "
+            f"{statuses.count('found')} and contradicts {statuses.count('contradicted')} "
+            f"(quartet distance {agreement.gqd:.2f}, where 0 is full agreement and 0.67 is chance)."
+        )
+    if findings.constraint_test:
+        held = findings.constraint_test.trees[-1]
+        yield (
+            f"The tree was held to a constraint, which costs {held.behind:.1f} in log-likelihood. "
+            f"The data {'reject' if held.rejected else 'do not reject'} it (AU test, p = "
+            f"{held.verdict.au:.3f}). Support comes from searches without the constraint."
+        )
+
+
+def _judge_data(findings: Findings) -> Iterator[str]:
+    if (delta := findings.properties.delta or 0) >= _CHAIN_LIKE:
+        yield (
+            f"The languages are not very tree-like (δ = {delta:.2f}), as in a dialect chain, "
+            "after much borrowing, or where they parted at about one time."
+        )
+    if findings.difficulty:
+        yield f"Difficulty is {findings.difficulty.difficulty:.2f}. {findings.difficulty.reading}"
+
+
+def _judge_models(findings: Findings) -> Iterator[str]:
+    if findings.crossval:
+        binary, cog = models = findings.crossval.models
+        carried = [each.model for each in models if each.relative_error < _TOLERABLE_OVERFIT]
+        leads = np.subtract(cog.test_log_likelihoods, binary.test_log_likelihoods)
+        better = "COG" if leads.min() > 0 else "BIN" if leads.max() < 0 else ""
+        able = " and ".join(carried) + " alone" * (len(carried) == 1) or "neither BIN nor COG"
+        yield (
+            f"The data can carry {able}: overfitting, the loss of fit on unseen concepts, is "
+            f"{max(binary.relative_error, 0):.0%} under BIN and "
+            f"{max(cog.relative_error, 0):.0%} under COG. "
+            + (f"{better} predicts them better." if better else "Neither predicts them better.")
+        )
+    sizes = [findings.properties.kappa_subsets.get(kappa, 0) for kappa in KAPPAS]
+    branches = 2 * findings.fit.languages - 3
+    if findings.data.marks_concepts and max(sizes) <= branches:
+        yield (
+            "The data cannot carry the models of a κ-subset: the largest has "
+            f"{count(max(sizes), 'concept')} for {branches} branch lengths."
+        )

@@ -1,0 +1,1 @@
+"""Whole jobs: analyses run together, and written to a folder."""

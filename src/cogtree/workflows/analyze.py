@@ -1,0 +1,99 @@
+"""The main job: a wordlist in, a folder of results out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from cogtree.analyses.findings import Choices, Findings, investigate
+from cogtree.analyses.plan import Effort
+from cogtree.analyses.root import RootMethod
+from cogtree.data.matrix import CognateMatrix
+from cogtree.formats.classification import Classification
+from cogtree.formats.folder import check_folder, write_folder
+from cogtree.formats.text import FilePath
+from cogtree.inference.constraint import Hypothesis
+from cogtree.messages import without_repeats
+from cogtree.models.names import DEFAULT_MODEL
+from cogtree.report import exports
+from cogtree.report.methods import write_command
+from cogtree.report.page import draw_findings, render_report, render_svg
+from cogtree.report.plots import print_drawing
+from cogtree.report.verdict import state_verdict
+
+REPORT_FILE = "report.html"
+_FILES = (REPORT_FILE, "tree.svg", "tree.pdf", *exports.FILES)
+
+
+class Analysis(Findings):
+    """What `analyze` found."""
+
+    @property
+    def verdict(self) -> list[str]:
+        return state_verdict(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        parts = {
+            "root": self.rooting,
+            "support": self.support,
+            "ancestors": self.ancestors,
+            "properties": self.properties,
+            "difficulty": self.difficulty,
+            "crossval": self.crossval,
+            "reference": self.agreement,
+            "constraint_test": self.constraint_test,
+        }
+        return {
+            **self.fit.to_dict(),
+            "verdict": self.verdict,
+            "left_out": self.left_out,
+            "command": write_command(self),
+            **{key: part and part.to_dict() for key, part in parts.items()},
+        }
+
+    def write(self, folder: FilePath) -> None:
+        """Write the report, the trees and the tables, replacing only an earlier run's."""
+        drawing = draw_findings(self, captioned=True)
+        files: dict[str, str | bytes] = {
+            REPORT_FILE: render_report(self),
+            "tree.svg": render_svg(drawing),
+            "tree.pdf": print_drawing(drawing),
+            **exports.export_support(self.support),
+            **exports.export_ancestors(self.ancestors),
+            **exports.export_properties(self.properties),
+            **(exports.export_agreement(self.agreement) if self.agreement else {}),
+        }
+        write_folder(Path(folder), files, self.to_dict())
+
+
+def analyze(
+    data: CognateMatrix,
+    output: FilePath | None = None,
+    *,
+    model: str = DEFAULT_MODEL,
+    reference: Classification | None = None,
+    constraint: Hypothesis | None = None,
+    outgroup: str | Sequence[str] = (),
+    root_by: RootMethod = "variance",
+    effort: Effort = "auto",
+    replicates: int | None = None,
+    kappa: int | None = None,
+    starts: int | None = None,
+    seed: int = 1,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Analysis:
+    """Infer a rooted tree, find its support and its words, and judge what the data can carry.
+
+    Given an `output` folder, it writes the results there with a report. Unless they are given,
+    `replicates` and `starts` follow from the `effort` and the size of the data.
+    """
+    if output is not None:
+        check_folder(Path(output), _FILES)
+    choices = Choices(
+        model, reference, constraint, outgroup, root_by, effort, replicates, kappa, starts, seed
+    )
+    with without_repeats():
+        analysis = Analysis(**investigate(data, choices, threads, progress))
+    if output is not None:
+        analysis.write(output)
+    return analysis
