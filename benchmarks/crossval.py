@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import median
 
 import cyclopts
-from search import print_row
+from table import print_row
 
 import cogtree
 

@@ -9,6 +9,7 @@ from statistics import geometric_mean, median
 
 import cyclopts
 from peers import Timing, run_iqtree, run_raxml, run_timed
+from table import print_row
 
 import cogtree
 from cogtree.data.bitvector import take_subset
@@ -95,13 +96,6 @@ def print_table(model: str, kappa: int | None, own: dict[Path, list[Timing]]) ->
                 ratios[name].append(value)
     means = [geometric_mean(ratios[name]) if name in ratios else "" for name in row]
     print_row(["Geometric mean", *means[1:]])
-
-
-def print_row(cells: list[float | str]) -> None:
-    shown = (
-        cell if isinstance(cell, str) else f"{cell:.{2 if cell < 10 else 0}f}×" for cell in cells
-    )
-    print("|", " | ".join(shown), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -92,14 +92,14 @@ def test_a_planted_innovation_and_loan_are_found(run):
     for language in cogtree.example().languages:
         name = language.name
         words.append(
-            Word(name, "new", "1", "fresh")
+            Word(name, "planted", "1", "fresh")
             if name in ("Irish", "Welsh")
-            else Word(name, "new", "2", "old")
+            else Word(name, "planted", "2", "old")
         )
         borrowed = name in ("Polish", "Danish", "Italian", "Welsh", "English", "Latvian")
         words.append(Word(name, "tea", "1", "cha") if borrowed else Word(name, "tea", name, "te"))
     found = cogtree.ancestors(cogtree.CognateMatrix.from_words(words), outgroup="Greek")
-    [fresh] = (each for each in found.innovations if each.concept == "new")
+    [fresh] = (each for each in found.innovations if each.concept == "planted")
     assert sorted(fresh.examples) == [("Irish", "fresh"), ("Welsh", "fresh")]
     assert (found.misfits[0].concept, len(found.misfits[0].examples)) == ("tea", 6)
 

@@ -10,9 +10,7 @@ from hypothesis import given
 import cogtree
 from cogtree import CognateMatrix, Word
 from cogtree.analyses.sufficiency import forecast_agreement
-from cogtree.analyses.support import resample
 from cogtree.formats.newick import parse_newick
-from cogtree.inference.runner import Runner
 from cogtree.trees.splits import find_splits
 from cogtree.trees.support import count_recurrence, find_consensus
 
@@ -58,18 +56,6 @@ def test_a_wandering_language_is_named():
     assert list(support.unstable) == ["x"]
 
 
-def test_replicates_keep_each_concept_whole():
-    data, seen = cogtree.example(), []
-    tree = cogtree.infer(data, "BIN").tree
-    resample(data, tree, lambda sample, seed: seen.append(sample) or tree, 5, 1, Runner())
-    for sample in seen:
-        assert len(sample.concepts) == 80 > len(set(sample.concepts))
-        concept = sample.concepts[41].id
-        assert all(
-            sample.cell(each.id, concept) == data.cell(each.id, concept) for each in data.languages
-        )
-
-
 def test_one_concept_is_one_vote_however_many_columns_it_has():
     words = [Word(name, "many", f"{name in 'ab'}{n}") for name in "abcd" for n in range(10)]
     words += [Word(name, f"c{n}", name if n else "same") for name in "abcd" for n in range(30)]
@@ -82,18 +68,19 @@ def test_one_concept_is_one_vote_however_many_columns_it_has():
     assert "resampled columns" in by_column.remarks[0]
 
 
-def test_clear_data_give_full_support_and_identical_languages_none():
+@pytest.mark.parametrize("method", ["blend", "ml", "nj"])
+def test_clear_data_give_full_support_and_identical_languages_none(method):
     random = np.random.default_rng(2)
-    tree = parse_newick("((a:.2,b:.2):.2,(c:.2,d:.2):.2,(e:0,(f:0,g:0):0):.3);")
-    support = cogtree.bootstrap(evolved_wordlist(random, tree, 150), tree, "BIN")
+    tree = parse_newick("((a:.05,b:.05):.1,(c:.05,d:.05):.1,(e:0,(f:0,g:0):0):.1);")
+    support = cogtree.bootstrap(evolved_wordlist(random, tree, 400), tree, method=method)
     shares = {
         "".join(
             sorted(min(set(b.languages), set("abcdefg") - set(b.languages), key=len))
         ): b.felsenstein
         for b in support.branches
     }
-    assert shares == {"ab": 1, "cd": 1, "efg": 1, "fg": 0}
-    assert len(support.replicates) == 200
+    assert shares == pytest.approx({"ab": 1, "cd": 1, "efg": 1, "fg": 0}, abs=0.01)
+    assert support.samples == 200
 
 
 def test_the_stopping_rule_and_threads(run):

@@ -2,6 +2,7 @@
 
 import cogtree.report.notebook  # noqa: F401 (registers how results look)
 from cogtree.analyses.ancestors import Ancestors, ancestors
+from cogtree.analyses.bootstrap import bootstrap
 from cogtree.analyses.compare import Comparison, compare
 from cogtree.analyses.crossval import CrossValidation, crossval
 from cogtree.analyses.difficulty import Difficulty, difficulty
@@ -11,7 +12,7 @@ from cogtree.analyses.properties import Properties, inspect
 from cogtree.analyses.root import Rooting, root
 from cogtree.analyses.simulate import Simulation, simulate
 from cogtree.analyses.sufficiency import Sufficiency, sufficiency
-from cogtree.analyses.support import Support, bootstrap
+from cogtree.analyses.support import Support
 from cogtree.analyses.topotest import TopologyTest, require_group, topotest
 from cogtree.analyses.train import Training, train
 from cogtree.data.matrix import CognateMatrix, Concept, Language, Word

@@ -3,8 +3,8 @@
 import importlib
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import singledispatch
 from typing import Any
 
@@ -59,17 +59,23 @@ def require_at_least(least: int, value: int, what: str) -> None:
 
 
 @contextmanager
-def without_repeats() -> Iterator[None]:
-    """Give each notice once, however many fits it applies to."""
-    given: set[str] = set()
+def holding_back(unwanted: Callable[[str], bool]) -> Iterator[None]:
+    def is_wanted(record: logging.LogRecord) -> bool:
+        return not unwanted(record.getMessage())
 
-    def is_new(record: logging.LogRecord) -> bool:
-        new = record.getMessage() not in given
-        given.add(record.getMessage())
-        return new
-
-    notices.addFilter(is_new)
+    notices.addFilter(is_wanted)
     try:
         yield
     finally:
-        notices.removeFilter(is_new)
+        notices.removeFilter(is_wanted)
+
+
+def without_repeats() -> AbstractContextManager[None]:
+    """Give each notice once, however many fits it applies to."""
+    uses: Counter[str] = Counter()
+
+    def is_repeat(notice: str) -> bool:
+        uses[notice] += 1
+        return uses[notice] > 1
+
+    return holding_back(is_repeat)

@@ -11,13 +11,15 @@ import numpy as np
 from cogtree.analyses.root import Rooting, RootMethod, find_languages, root
 from cogtree.data.matrix import PRESENT, CognateMatrix, list_columns
 from cogtree.formats.newick import as_tree
-from cogtree.inference.evaluate import find_fit
+from cogtree.inference.evaluate import evaluate
+from cogtree.inference.infer import infer
 from cogtree.inference.problem import Problem
 from cogtree.inference.result import Fit, stamp
 from cogtree.inference.tips import name_tips
 from cogtree.kernels.layout import Floats
 from cogtree.messages import CogtreeError, Displayed
 from cogtree.models.names import DEFAULT_MODEL, ModelName
+from cogtree.trees.lengths import copy_lengths
 from cogtree.trees.tree import Tree
 
 CAVEAT = (
@@ -179,10 +181,12 @@ def ancestors(
     Branch lengths are fitted anew. A rooted tree keeps its root, unless there is an `outgroup`.
     """
     chosen: Sequence[str] = find_languages(outgroup, data.languages)
-    fit = find_fit(
-        data, tree, model, kappa=kappa, starts=starts, seed=seed, threads=threads, progress=progress
-    )
-    if tree is not None:
+    if tree is None:
+        fit = infer(
+            data, model, kappa=kappa, starts=starts, seed=seed, threads=threads, progress=progress
+        )
+    else:
+        fit = evaluate(data, tree, model, kappa=kappa, threads=threads, progress=progress)
         given = name_tips(as_tree(tree), data.languages)
         if not chosen and len(given.children[0]) == 2:
             chosen = sorted(set(given.list_names_below(1)) & set(fit.tree.tip_names))
@@ -190,8 +194,9 @@ def ancestors(
 
 
 def reconstruct(data: CognateMatrix, fit: Fit, rooting: Rooting) -> Ancestors:
-    """`rooting` is of the fit's tree."""
+    """`rooting` is of a tree with the fit's topology."""
     problem = Problem.pose(data, ModelName.parse(fit.model, fit.kappa))
     model = problem.name.bind(problem.data)
-    chances = model.reconstruct(rooting.tree, model.locate(fit.parameters))
-    return Ancestors(rooting.tree, fit.model, rooting.statement, chances, problem.data)
+    tree = copy_lengths(fit.tree, rooting.tree)
+    chances = model.reconstruct(tree, model.locate(fit.parameters))
+    return Ancestors(tree, fit.model, rooting.statement, chances, problem.data)

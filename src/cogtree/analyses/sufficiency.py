@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator, SeedSequence, default_rng
 
-from cogtree.analyses.support import estimate_briefly
 from cogtree.data.matrix import CognateMatrix
 from cogtree.inference.problem import Problem
+from cogtree.inference.replicates import ByLikelihood
 from cogtree.inference.result import stamp
 from cogtree.inference.runner import open_runner
 from cogtree.inference.warm_up import load_kernels
@@ -21,9 +21,11 @@ from cogtree.trees.splits import find_splits
 _DIVISORS = (12, 8, 6, 4, 3, 2)
 _MULTIPLES = (1, 2, 4)
 _FEWEST_CONCEPTS = 24
-_REFITS = 400
+_REFITS = 2000
 # How far the curve's slope strays beyond the measured sizes, on the logit scale per doubling.
 _DRIFT = 0.2
+# How far other concepts than these would move the whole curve, on the same scale.
+_LUCK = 0.4
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,11 @@ def sufficiency(
     with open_runner(threads, progress, problem.estimate_bytes()) as runner:
         seeds = SeedSequence(seed).spawn(len(sizes) * pairs)
         tasks = zip(sizes.repeat(pairs).tolist(), seeds, strict=True)
-        scores = runner.map("Subsampling", partial(_compare_pair, problem, runner.stop), tasks)
+        scores = runner.map(
+            "Subsampling",
+            partial(_compare_pair, ByLikelihood(problem.data, problem.name, runner.stop)),
+            tasks,
+        )
     agreements = np.reshape(scores, (len(sizes), pairs))
     forecast = forecast_agreement(
         sizes, agreements, total * np.array(_MULTIPLES), default_rng(seed)
@@ -99,21 +105,15 @@ def forecast_agreement(
     doublings = np.log2(sizes / sizes[-1])
     slopes, ends = np.polyfit(doublings, np.log(shares / (1 - shares)), 1, w=np.sqrt(sizes))
     slopes = (slopes + random.normal(0, _DRIFT, _REFITS)).clip(0)
-    logits = ends + np.outer(np.log2(wanted / sizes[-1]), slopes)
+    logits = ends + random.normal(0, _LUCK, _REFITS) + np.outer(np.log2(wanted / sizes[-1]), slopes)
     bands = np.quantile(1 / (1 + np.exp(-logits)), [0.5, 0.05, 0.95], axis=1)
     return tuple(map(Point, wanted.tolist(), *bands.tolist()))
 
 
-def _compare_pair(problem: Problem, stop: Integers, task: tuple[int, SeedSequence]) -> float:
-    size, seed = task
-    data = problem.data
+def _compare_pair(estimate: ByLikelihood, task: tuple[int, SeedSequence]) -> float:
+    (size, seed), data = task, estimate.data
     halves = default_rng(seed).permutation(len(data.concepts))[: 2 * size].reshape(2, size)
-    first, second = (
-        find_splits(
-            estimate_briefly(problem.name, None, stop, data.take_concepts(each), seed), data.names
-        )
-        for each in halves
-    )
+    first, second = (find_splits(estimate(each, seed), data.names) for each in halves)
     return len(first & second) / (len(data.languages) - 3)
 
 

@@ -1,38 +1,19 @@
-"""Branch support, by a bootstrap that resamples concepts."""
+"""What the trees of resampled data say about a tree."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.random import SeedSequence, default_rng
-
-from cogtree.data.matrix import CognateMatrix
-from cogtree.inference.convert import to_tree
-from cogtree.inference.evaluate import find_fit
-from cogtree.inference.problem import Problem
-from cogtree.inference.remarks import drop_unresolved
-from cogtree.inference.result import Fit, stamp
-from cogtree.inference.runner import Runner, open_runner
-from cogtree.inference.warm_up import load_kernels
-from cogtree.kernels.layout import Floats, Integers
-from cogtree.messages import Displayed, notices, require_at_least
-from cogtree.models.names import DEFAULT_MODEL, ModelName
-from cogtree.trees.splits import Splits, find_splits
+from cogtree.inference.result import stamp
+from cogtree.messages import Displayed
+from cogtree.trees.splits import Splits, count_splits, find_splits, split_nodes
 from cogtree.trees.support import Recurrence, as_percent, count_recurrence, find_consensus
 from cogtree.trees.tree import Tree
 
 SOLID, FAIR = 0.95, 0.7
-MOST_REPLICATES = 1000
-_BATCH = 100
-_ENOUGH_PRECISION = 0.02
+_DISPUTED_FROM = 0.4
 _UNSTABLE_FROM = 0.5
-_NO_CONCEPTS = (
-    "The file marks no concepts, so the bootstrap resampled columns. "
-    "A concept's columns are not independent, so this support is likely too high."
-)
 
 
 class Branch(NamedTuple):
@@ -40,6 +21,12 @@ class Branch(NamedTuple):
     languages: tuple[str, ...]  # those below it
     felsenstein: float
     transfer: float
+    by_method: dict[str, float]  # the Felsenstein support from each method's trees alone
+
+    @property
+    def disputed(self) -> bool:
+        """Whether the methods disagree."""
+        return max(self.by_method.values()) - min(self.by_method.values()) >= _DISPUTED_FROM
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -48,6 +35,7 @@ class Support(Displayed):
 
     tree: Tree
     replicates: tuple[Tree, ...]  # without the branches that have no length
+    methods: tuple[str, ...] = ("likelihood",)  # each sample has one tree from each, in turn
     resampled: str  # concepts, or columns if the file marks none
     remarks: tuple[str, ...]
     options: dict[str, Any]
@@ -65,10 +53,24 @@ class Support(Displayed):
     @cached_property
     def branches(self) -> tuple[Branch, ...]:
         felsenstein, transfer, _ = self.recurrence
+        step = len(self.methods)
+        uses = {
+            name: count_splits(self._splits[turn::step]) for turn, name in enumerate(self.methods)
+        }
         return tuple(
-            Branch(node, self.tree.list_names_below(node), share, transfer[node])
-            for node, share in felsenstein.items()
+            Branch(
+                node,
+                self.tree.list_names_below(node),
+                felsenstein[node],
+                transfer[node],
+                {name: counted[split] / self.samples for name, counted in uses.items()},
+            )
+            for node, split in split_nodes(self.tree, sorted(self.tree.tip_names)).items()
         )
+
+    @property
+    def samples(self) -> int:
+        return len(self.replicates) // len(self.methods)
 
     @property
     def labelled_tree(self) -> Tree:
@@ -91,18 +93,20 @@ class Support(Displayed):
     def standard_error(self) -> float:
         """How much other replicates would move a branch's support: the root mean square."""
         variances = [share * (1 - share) for share in self.recurrence.felsenstein.values()]
-        return math.sqrt(sum(variances) / max(len(variances), 1) / len(self.replicates))
+        return math.sqrt(sum(variances) / max(len(variances), 1) / self.samples)
 
     def to_dict(self) -> dict[str, Any]:
         return stamp(
             {
                 "tree": str(self.labelled_tree),
                 "consensus": str(self.consensus),
-                "replicates": len(self.replicates),
+                "replicates": self.samples,
+                "methods": self.methods,
                 "resampled": self.resampled,
                 "standard_error": self.standard_error,
                 "branches": [
                     {key: value for key, value in each._asdict().items() if key != "node"}
+                    | {"disputed": each.disputed}
                     for each in self.branches
                 ],
                 "unstable_languages": self.unstable,
@@ -111,102 +115,3 @@ class Support(Displayed):
                 "input": self.input,
             }
         )
-
-
-def bootstrap(
-    data: CognateMatrix,
-    tree: Tree | str | None = None,
-    model: str = DEFAULT_MODEL,
-    *,
-    replicates: int | None = None,
-    kappa: int | None = None,
-    starts: int = 20,
-    seed: int = 1,
-    threads: int | None = None,
-    progress: bool = False,
-) -> Support:
-    """Support for `tree`, or for the best tree, from searches on resampled concepts.
-
-    Without a number of `replicates`, they go on until support has a standard error of two points.
-    """
-    require_at_least(0, seed, "seed")
-    fit = find_fit(
-        data, tree, model, kappa=kappa, starts=starts, seed=seed, threads=threads, progress=progress
-    )
-    return bootstrap_fit(data, fit, replicates, seed, threads, progress)
-
-
-def bootstrap_fit(
-    data: CognateMatrix,
-    fit: Fit,
-    replicates: int | None,
-    seed: int,
-    threads: int | None,
-    progress: bool,
-) -> Support:
-    problem = Problem.pose(data, ModelName.parse(fit.model, fit.kappa))
-    load_kernels(problem, searching=True)
-    with open_runner(threads, progress, problem.estimate_bytes()) as runner:
-        coordinates = problem.name.bind(problem.data).locate(fit.parameters)
-        estimate = partial(estimate_briefly, problem.name, coordinates, runner.stop)
-        return resample(problem.data, fit.tree, estimate, replicates, seed, runner)
-
-
-def resample(
-    data: CognateMatrix,
-    tree: Tree,
-    estimate: Callable[[CognateMatrix, SeedSequence], Tree],
-    replicates: int | None,
-    seed: int,
-    runner: Runner,
-) -> Support:
-    """The bootstrap, for any way to `estimate` a tree."""
-    require_at_least(
-        2, MOST_REPLICATES if replicates is None else replicates, "number of replicates"
-    )
-    support = Support(
-        tree=tree,
-        replicates=(),
-        resampled="concepts" if data.marks_concepts else "columns",
-        remarks=() if data.marks_concepts else (_NO_CONCEPTS,),
-        options={"replicates": replicates, "seed": seed},
-        input=data.source.identify(),
-    )
-    for remark in support.remarks:
-        notices.warning("%s", remark)
-    for seeds in _spawn_batches(seed, replicates):
-        trees = runner.map("Bootstrapping", partial(_replicate, data, estimate), seeds)
-        support = replace(support, replicates=(*support.replicates, *trees))
-        if replicates is None and support.standard_error <= _ENOUGH_PRECISION:
-            break
-    return support
-
-
-def estimate_briefly(
-    name: ModelName,
-    coordinates: Floats | None,
-    stop: Integers,
-    data: CognateMatrix,
-    seed: SeedSequence,
-) -> Tree:
-    """The tree of one replicate. A branch without length is no evidence, and is left out."""
-    from cogtree.inference.search import search_briefly
-
-    best = search_briefly(name.bind(data), seed, stop, coordinates)
-    return drop_unresolved(to_tree(best.back, best.lengths, data.names))
-
-
-def _spawn_batches(seed: int, replicates: int | None) -> Iterator[Sequence[SeedSequence]]:
-    seeds = SeedSequence([seed, 1])
-    sizes = (
-        [replicates] if replicates else [2 * _BATCH] + [_BATCH] * (MOST_REPLICATES // _BATCH - 2)
-    )
-    return map(seeds.spawn, sizes)
-
-
-def _replicate(
-    data: CognateMatrix, estimate: Callable[[CognateMatrix, SeedSequence], Tree], seed: SeedSequence
-) -> Tree:
-    concepts = len(data.concepts)
-    drawn = np.sort(default_rng(seed).integers(concepts, size=concepts))
-    return estimate(data.take_concepts(drawn), seed)

@@ -8,7 +8,6 @@ from cogtree.analyses.plan import Effort
 from cogtree.cli import options
 from cogtree.cli.display import show_json, show_sections, show_tree
 from cogtree.messages import notices
-from cogtree.models.names import DEFAULT_MODEL
 from cogtree.workflows.analyze import REPORT_FILE
 
 
@@ -22,7 +21,9 @@ def analyze(
             alias="-o", help="The folder for the results. By default, DATA's name + -result."
         ),
     ] = None,
-    model: options.ModelOption = DEFAULT_MODEL,
+    method: options.MethodOption = None,
+    model: options.MethodModel = None,
+    ignore_forms: options.IgnoreForms = False,
     reference: Annotated[
         Path | None,
         Parameter(
@@ -47,7 +48,9 @@ def analyze(
     analysis = cogtree.analyze(
         source.read(data),
         folder,
+        method=method,
         model=model,
+        ignore_forms=ignore_forms,
         reference=cogtree.read_classification(reference) if reference else None,
         constraint=options.read_hypothesis(constraint) if constraint else None,
         outgroup=outgroup,

@@ -7,7 +7,6 @@ import cogtree
 from cogtree.cli import options
 from cogtree.cli.display import show
 from cogtree.formats.folder import check_folder, write_folder
-from cogtree.models.names import DEFAULT_MODEL
 from cogtree.report.exports import SUPPORT_FILES, export_support
 
 
@@ -17,9 +16,11 @@ def bootstrap(
     *,
     output: options.OptionalFolder = None,
     tree: Annotated[
-        Path | None, Parameter(help="The tree to judge. By default, the best one.")
+        Path | None, Parameter(help="The tree to judge. By default, the method's own.")
     ] = None,
-    model: options.ModelOption = DEFAULT_MODEL,
+    method: options.MethodOption = None,
+    model: options.MethodModel = None,
+    ignore_forms: options.IgnoreForms = False,
     replicates: options.Replicates = None,
     json: options.Json = False,
     search: options.Search = options.DEFAULT_SEARCH,
@@ -30,7 +31,14 @@ def bootstrap(
         check_folder(output, SUPPORT_FILES)
     given = cogtree.read_tree(tree) if tree else None
     support = cogtree.bootstrap(
-        source.read(data), given, model, replicates=replicates, progress=True, **vars(search)
+        source.read(data),
+        given,
+        model,
+        method=method,
+        ignore_forms=ignore_forms,
+        replicates=replicates,
+        progress=True,
+        **vars(search),
     )
     if output:
         write_folder(output, export_support(support), support.to_dict())

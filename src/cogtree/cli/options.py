@@ -9,6 +9,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import cogtree
+from cogtree.analyses.bootstrap import Method
 from cogtree.analyses.root import RootMethod
 from cogtree.data.entropy import Alignment
 from cogtree.formats.glottolog import is_glottolog
@@ -33,6 +34,18 @@ Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
 Threads = Annotated[int | None, Parameter(help="Cores to use. All of them by default.")]
 Constraint = Annotated[
     str | None, Parameter(help="Search within this tree file, Newick text, or Glottolog.")
+]
+MethodOption = Annotated[
+    Method | None,
+    Parameter(
+        help="blend (the default, and most accurate), maximum likelihood, or neighbour joining."
+    ),
+]
+MethodModel = Annotated[
+    str | None, Parameter(help="BIN+G, or as for infer. Naming one makes the method ml.")
+]
+IgnoreForms = Annotated[
+    bool, Parameter(help="Blend from cognate classes alone, not the words' letters.")
 ]
 Outgroup = Annotated[str, Parameter(help="Root on these languages, with commas between.")]
 RootBy = Annotated[RootMethod, Parameter(help="How to estimate the root without an outgroup.")]

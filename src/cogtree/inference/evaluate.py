@@ -2,12 +2,10 @@
 
 import time
 from collections.abc import Mapping
-from typing import Any
 
 from cogtree.data.matrix import CognateMatrix
 from cogtree.formats.newick import as_tree
 from cogtree.inference.convert import to_arrays
-from cogtree.inference.infer import infer
 from cogtree.inference.problem import Problem
 from cogtree.inference.result import Fit
 from cogtree.inference.runner import open_runner
@@ -68,21 +66,6 @@ def evaluate(
             held = bound.locate_within_bounds(fixed.parameters if isinstance(fixed, Fit) else fixed)
             best = refit(bound, Candidate(back, lengths, held), NO_FIT, runner.stop)
     return problem.describe(bound, best, {"fixed": fixed is not None}, started)
-
-
-def find_fit(
-    data: CognateMatrix,
-    tree: Tree | str | None,
-    model: str,
-    *,
-    starts: int,
-    seed: int,
-    **options: Any,
-) -> Fit:
-    """The fit of `tree`, or without one, that of the best tree."""
-    if tree is None:
-        return infer(data, model, starts=starts, seed=seed, **options)
-    return evaluate(data, tree, model, **options)
 
 
 def _choose_model(model: str | None, kappa: int | None, earlier: Fit | None) -> ModelName:

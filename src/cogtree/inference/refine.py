@@ -17,7 +17,7 @@ from cogtree.inference.candidate import (
 )
 from cogtree.inference.effort import CAREFUL, THOROUGH
 from cogtree.inference.runner import Runner
-from cogtree.kernels.layout import Integers
+from cogtree.kernels.layout import Floats, Integers
 from cogtree.models.base import Model
 
 _STARTS_PER_FINALIST = 5
@@ -69,12 +69,16 @@ def converge(model: Model, climbed: Candidate, tolerance: float, stop: Integers)
     return fitted
 
 
+def draw_kicks(model: Model, kicks: int, seed: SeedSequence) -> Floats:
+    moves = min(_MOST_MOVES_PER_KICK, 2 * len(model.data.languages) // 3)
+    return default_rng(seed).random((kicks, 1 + moves, 4))
+
+
 def _finish(
     model: Model, kicks: int, stop: Integers, task: tuple[Candidate, SeedSequence]
 ) -> Candidate:
     candidate, seed = task
-    moves = min(_MOST_MOVES_PER_KICK, 2 * len(model.data.languages) // 3)
-    draws = default_rng(seed).random((kicks, 1 + moves, 4))
+    draws = draw_kicks(model, kicks, seed)
     candidate = refit(model, candidate, ROUGH_FIT, stop)
     candidate = rearrange(model, candidate, CAREFUL.scale_to(candidate), stop, draws)
     candidate = rearrange(model, candidate, THOROUGH.scale_to(candidate), stop)

@@ -70,7 +70,7 @@ def remark_on_tree(tree: Tree) -> Iterator[str]:
     if unresolved := find_unresolved(tree):
         yield (
             f"{count(len(unresolved), 'inner branch has', 'inner branches have')} no length. "
-            "The data leave those splits open, and drawings show the groups side by side."
+            "This model sees no change there."
         )
     if saturated := find_saturated(tree):
         tips = sorted(tree.labels[node] for node in saturated if not tree.children[node])
@@ -78,6 +78,5 @@ def remark_on_tree(tree: Tree) -> Iterator[str]:
         yield (
             f"{count(len(saturated), 'branch is', 'branches are')} saturated"
             f"{f' (leading to {name_some(tips)})' if tips else ''}: under this model, "
-            "the two ends are no more alike than chance, so where they join is arbitrary. "
-            "Drawings shorten and dot such branches."
+            "the two ends are no more alike than chance, so where they join is arbitrary."
         )

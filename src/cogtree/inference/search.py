@@ -18,7 +18,7 @@ from cogtree.inference.candidate import (
     refit,
 )
 from cogtree.inference.effort import CAREFUL, QUICK, THOROUGH, typical_length
-from cogtree.inference.refine import converge, refine
+from cogtree.inference.refine import converge, draw_kicks, refine
 from cogtree.inference.runner import Runner
 from cogtree.inference.starts import NEUTRAL_LENGTH, Packed, build_start, pack_informative
 from cogtree.kernels.layout import Floats, Integers
@@ -29,6 +29,7 @@ from cogtree.models.base import Model
 _POINTS_PER_START = 4
 _STARTS_PER_FRESH_TREE = 6
 _BRIEF_STARTS = 2
+_BRIEF_KICKS = 8
 
 
 def search(model: Model, starts: int, seed: SeedSequence, runner: Runner) -> Candidate:
@@ -63,12 +64,13 @@ def search_briefly(
     """A search for one replicate among hundreds. It may borrow `coordinates`, but never a tree."""
     pilot_seed, *seeds = seed.spawn(1 + _BRIEF_STARTS)
     climb = _FirstClimb.prepare(model.simplify(), pilot_seed, stop)
-    best = rank_distinct([climb((0, each)) for each in seeds])[0]
+    best, *others = rank_distinct([climb((0, each)) for each in seeds])
     if climb.model is not model:
         point = model.coordinates.starts[0] if coordinates is None else coordinates
         best = _unsaturate(best._replace(coordinates=point))
     fitted = refit(model, best, ROUGH_FIT, stop)
-    return rearrange(model, fitted, CAREFUL.scale_to(fitted), stop)
+    kicks = draw_kicks(model, _BRIEF_KICKS if others else 0, seed)
+    return rearrange(model, fitted, CAREFUL.scale_to(fitted), stop, kicks)
 
 
 def fit_topology(model: Model, back: Integers, lengths: Floats, runner: Runner) -> Candidate:

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
-from cogtree.analyses.support import FAIR
+from cogtree.analyses.support import FAIR, Branch
 from cogtree.report.layout import lay_out
 from cogtree.trees.support import as_percent
 from cogtree.trees.tree import Tree
@@ -14,6 +14,7 @@ from cogtree.trees.tree import Tree
 INK, QUIET = "#1d232a", "#5f6b76"
 # Okabe and Ito's, then two of Tol's: all apart for colour-blind readers.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933")
+_SHOWN_FROM = 0.4
 _WIDTH, _MARGIN = 420, 24
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f\ufffe\uffff]")
 
@@ -57,10 +58,14 @@ class Drawing(NamedTuple):
 
 
 def draw(
-    tree: Tree, support: Mapping[int, float], subgroups: Mapping[str, str], caption: Sequence[str]
+    tree: Tree, branches: Sequence[Branch], subgroups: Mapping[str, str], caption: Sequence[str]
 ) -> Drawing:
-    """`support` is by node and `subgroups` by tip. Weak branches are grey."""
-    layout = lay_out(tree)
+    """`subgroups` is by tip. Weak branches are grey, and disputed ones have a dagger."""
+    support = {each.node: each.felsenstein for each in branches}
+    daggers = {each.node: "†" * each.disputed for each in branches}
+    layout = lay_out(
+        tree, {node for node, share in support.items() if share >= _SHOWN_FROM or daggers[node]}
+    )
     tree, tips = layout.tree, len(layout.tree.tips)
     step, size = (22, 13) if tips <= 30 else (17, 12) if tips <= 80 else (14, 10.5)
     scale = _WIDTH / max(tree.depths)
@@ -74,7 +79,7 @@ def draw(
             xs[node],
             ys[node],
             INK if support.get(node, 1) >= FAIR else "#9aa4ad",
-            node in layout.saturated,
+            node in layout.dotted,
         )
         for node, up in enumerate(tree.parents)
         if node
@@ -83,7 +88,7 @@ def draw(
         Text(
             xs[node] - 3,
             ys[node] + (0.55 if ys[node] > ys[tree.parents[node]] else -0.5) * size,
-            as_percent(share),
+            daggers[node] + as_percent(share),
             0.76 * size,
             QUIET,
             "end",

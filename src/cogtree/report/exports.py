@@ -25,22 +25,26 @@ def _join(names: Iterable[str]) -> str:
 
 
 def export_support(support: Support) -> dict[str, str]:
+    tree, methods = support.tree, " ".join(each.replace(" ", "_") for each in support.methods)
     rows = (
         (
-            support.tree.node_names[node],
-            felsenstein,
+            tree.node_names[node],
+            share,
             transfer,
-            support.tree.lengths[node],
-            _join(languages),
+            *by_method.values(),
+            tree.lengths[node],
+            _join(below),
         )
-        for node, languages, felsenstein, transfer in support.branches
+        for node, below, share, transfer, by_method in support.branches
     )
     return {
         "tree.nwk": f"{support.labelled_tree}\n",
         "tree.nex": _format_for_figtree(support),
         "consensus.nwk": f"{support.consensus}\n",
         "replicates.nwk": "".join(f"{tree}\n" for tree in support.replicates),
-        "branches.csv": format_csv("node support transfer_support length languages", rows),
+        "branches.csv": format_csv(
+            f"node support transfer_support {methods} length languages", rows
+        ),
     }
 
 

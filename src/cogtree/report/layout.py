@@ -1,26 +1,36 @@
 """Where the parts of a drawn tree go."""
 
 import math
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
 from cogtree.inference.remarks import find_saturated, find_unresolved, shorten_saturated
 from cogtree.trees.tree import Tree
 
+_LEAST_VISIBLE = 0.03
+
 
 class Layout(NamedTuple):
     tree: Tree  # with saturated branches shortened, so that they do not squash the rest
     rows: list[float]  # tips at 0, 1, 2 and so on, and inner nodes amid their children
-    saturated: set[int]
+    dotted: set[int]  # the branches that are not to scale
     unresolved: set[int]
     scale_bar: float
 
 
-def lay_out(tree: Tree) -> Layout:
+def lay_out(tree: Tree, supported: Collection[int] = ()) -> Layout:
+    """A branch without length is hidden, unless it is `supported`."""
     saturated, drawn = find_saturated(tree), shorten_saturated(tree)
     if not any(drawn.lengths):
         drawn = replace(tree, lengths=(1.0,) * len(tree.lengths))
-    return Layout(drawn, _place_rows(tree), saturated, find_unresolved(tree), _round_bar(drawn))
+    unresolved, least = find_unresolved(tree), _LEAST_VISIBLE * max(drawn.depths)
+    stretched = unresolved.intersection(supported)
+    lengths = tuple(least if node in stretched else each for node, each in enumerate(drawn.lengths))
+    drawn = replace(drawn, lengths=lengths)
+    return Layout(
+        drawn, _place_rows(tree), saturated | stretched, unresolved - stretched, _round_bar(drawn)
+    )
 
 
 def _place_rows(tree: Tree) -> list[float]:

@@ -14,6 +14,10 @@ _REFERENCES = {
     "Felsenstein 1985": (
         "Confidence limits on phylogenies: an approach using the bootstrap. Evolution 39."
     ),
+    "Gascuel 1997": (
+        "BIONJ: an improved version of the NJ algorithm based on a simple model of sequence "
+        "data. Molecular Biology and Evolution 14."
+    ),
     "Haag et al. 2022": (
         "From easy to hopeless: predicting the difficulty of phylogenetic analyses. Molecular "
         "Biology and Evolution 39."
@@ -27,11 +31,16 @@ _REFERENCES = {
     "Lemoine et al. 2018": (
         "Renewing Felsenstein's phylogenetic bootstrap in the era of big data. Nature 556."
     ),
+    "Liu and Yu 2011": "Estimating species trees from unrooted gene trees. Systematic Biology 60.",
     "Mai et al. 2017": (
         "Minimum variance rooting of phylogenetic trees and implications for species tree "
         "reconstruction. PLoS ONE 12."
     ),
     "Pompei et al. 2011": "On the accuracy of language trees. PLoS ONE 6.",
+    "Saitou and Nei 1987": (
+        "The neighbor-joining method: a new method for reconstructing phylogenetic trees. "
+        "Molecular Biology and Evolution 4."
+    ),
     "Shimodaira 2002": (
         "An approximately unbiased test of phylogenetic tree selection. Systematic Biology 51."
     ),
@@ -51,18 +60,17 @@ def _list_steps(findings: Findings) -> Iterator[str]:
     concepts = f"{fit.concepts} concepts" if fit.concepts else f"{fit.columns:,} binary characters"
     yield (
         f"We inferred a tree of {fit.languages} languages from {concepts} with cogtree "
-        f"{__version__}, "
-        f"by maximum likelihood under the {fit.model} model (Häuser and Stamatakis), from "
-        f"{fit.options['starts']} start trees."
+        f"{__version__}."
     )
+    yield from _describe_method(findings)
     if findings.constraint_test:
         yield (
             "The search was constrained, and its tree tested against a free one with the AU test "
             "(Shimodaira 2002)."
         )
     yield (
-        f"Support is the share of {len(support.replicates)} bootstrap samples of the "
-        f"{support.resampled} that gave the same branch (Felsenstein 1985), with transfer support "
+        f"Support is the share of the trees from {support.samples} bootstrap samples of the "
+        f"{support.resampled} that have the branch (Felsenstein 1985), with transfer support "
         "beside it (Lemoine et al. 2018)."
     )
     yield {
@@ -70,7 +78,8 @@ def _list_steps(findings: Findings) -> Iterator[str]:
         "midpoint": "The root was estimated as the tree's midpoint.",
     }.get(findings.rooting.method, findings.rooting.statement)
     yield (
-        f"A class counts as a branch's innovation if its marginal probability under {fit.model} "
+        "A class counts as a branch's innovation if its marginal probability under "
+        f"{fit.model} (Häuser and Stamatakis) "
         "rises by a half or more along it. Tree-likeness is the δ score (Holland et al. 2002)."
     )
     if reference and findings.agreement:
@@ -87,6 +96,37 @@ def _list_steps(findings: Findings) -> Iterator[str]:
     if findings.crossval:
         splits = findings.crossval.options["splits"]
         yield f"BIN and COG were cross-validated on {splits} random 60:40 splits of the concepts."
+
+
+def _describe_method(findings: Findings) -> Iterator[str]:
+    fit, support = findings.fit, findings.support
+    model, method = fit.model, support.options["method"]
+    if method == "ml":
+        yield (
+            f"It is the maximum-likelihood tree under {model} from {fit.options['starts']} starts."
+        )
+        return
+    similarity = "the share of concepts with a common cognate class"
+    if "word distance" in support.methods:
+        similarity = f"the mean of {similarity} and the words' edit similarity"
+    if method == "nj":
+        yield (
+            "It is the neighbour-joining tree (Saitou and Nei 1987) of minus the logarithm of "
+            f"{similarity}."
+        )
+    else:
+        yield (
+            "Each bootstrap sample gave two trees: one by maximum likelihood under BIN, and "
+            "one by BIONJ "
+            f"(Gascuel 1997) from minus the logarithm of {similarity}. The tree summarises "
+            "them all, by "
+            "neighbour joining on the mean number of branches between two languages (Liu "
+            "and Yu 2011)."
+        )
+    yield (
+        "Branch lengths are replacements per concept, fitted to the cognate distances by "
+        "least squares."
+    )
 
 
 def write_command(findings: Findings) -> str:
@@ -114,4 +154,10 @@ def _write_option(key: str, value: Any) -> str:
         value = value.file
     elif isinstance(value, tuple | list):
         value = ",".join(value)
-    return flag if value is True else "" if value in (None, "") else f"{flag}={value}"
+    return (
+        flag
+        if value is True
+        else ""
+        if value is False or value in (None, "")
+        else f"{flag}={value}"
+    )

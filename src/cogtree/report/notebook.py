@@ -21,7 +21,7 @@ def _show_sections(result: Displayed) -> str:
 
 @render_html.register
 def _show_tree(tree: Tree) -> str:
-    return render_svg(draw(tree, {}, {}, ()))
+    return render_svg(draw(tree, (), {}, ()))
 
 
 @render_html.register
@@ -31,7 +31,7 @@ def _show_with_tree(result: Fit | Rooting | Ancestors) -> str:
 
 @render_html.register
 def _show_support(support: Support) -> str:
-    drawing = draw(support.tree, support.recurrence.felsenstein, {}, ())
+    drawing = draw(support.tree, support.branches, {}, ())
     return render_svg(drawing) + _show_sections(support)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from cogtree.analyses.ancestors import CAVEAT
 from cogtree.analyses.findings import Findings
+from cogtree.analyses.support import Branch
 from cogtree.data.matrix import PRESENT
 from cogtree.report.drawing import PALETTE, Drawing, draw
 from cogtree.report.methods import describe_methods, write_command
@@ -43,6 +44,7 @@ def render_report(findings: Findings) -> str:
             drawing=draw_findings(findings, captioned=False),
             summarise=summarise,
             misfits=describe_misfits(findings.ancestors),
+            marks=_explain_marks(findings),
             caveat=CAVEAT,
             methods=describe_methods(findings),
             command=write_command(findings),
@@ -58,13 +60,21 @@ def render_svg(drawing: Drawing) -> str:
 def draw_findings(findings: Findings, *, captioned: bool) -> Drawing:
     root = "an estimate" if findings.rooting.estimated else "set by the outgroup"
     caption = (
-        f"Numbers are bootstrap support in percent; branches below 70 are grey. The root is {root}."
+        textwrap.wrap(f"{_explain_marks(findings)} The root is {root}.", 110) if captioned else ()
     )
     return draw(
-        findings.rooting.tree,
-        findings.support.recurrence.felsenstein,
-        _choose_subgroups(findings),
-        textwrap.wrap(caption, 110) if captioned else (),
+        findings.rooting.tree, findings.support.branches, _choose_subgroups(findings), caption
+    )
+
+
+def _explain_marks(findings: Findings) -> str:
+    support = findings.support
+    disputed = any(each.disputed for each in support.branches)
+    return (
+        "Numbers are bootstrap support in percent; branches below 70 are grey, and any "
+        "dotted ones are not to scale."
+        + f" † marks where {' and '.join(support.methods)} differ by 40 points or more."
+        * disputed
     )
 
 
@@ -87,15 +97,25 @@ def _choose_subgroups(findings: Findings) -> dict[str, str]:
     }
 
 
+def _describe_support(branch: Branch) -> str:
+    parts = ", ".join(f"{name} {as_percent(share)}%" for name, share in branch.by_method.items())
+    detail = f" ({parts})" if len(branch.by_method) > 1 else ""
+    return (
+        f"Support {as_percent(branch.felsenstein)}%{detail}; transfer support "
+        f"{as_percent(branch.transfer)}%. "
+    )
+
+
 def _describe_nodes(findings: Findings) -> list[dict[str, Any]]:
-    tree, (felsenstein, transfer, _) = findings.rooting.tree, findings.support.recurrence
+    tree = findings.rooting.tree
+    support = {each.node: _describe_support(each) for each in findings.support.branches}
     nodes: list[dict[str, Any]] = [
         {
             "title": name_group(tree.list_names_below(node), findings),
             "name": tree.node_names[node],
             "parent": tree.parents[node],
             "tips": [span.start, span.stop],
-            "support": [as_percent(each[node]) for each in (felsenstein, transfer) if node in each],
+            "support": support.get(node, ""),
             "words": [],
         }
         for node, span in enumerate(tree.tip_ranges)

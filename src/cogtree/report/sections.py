@@ -161,13 +161,19 @@ def _sufficiency(result: Sufficiency) -> Iterator[Section]:
 
 @summarise.register
 def _support(support: Support) -> Iterator[Section]:
+    methods = support.methods if len(support.methods) > 1 else ()
     everyone, rows = support.tree.tip_names, []
     for branch in sorted(support.branches, key=lambda each: -each.felsenstein):
         below = set(branch.languages)
         side = min(sorted(below), sorted(set(everyone) - below), key=len)
-        rows.append([as_percent(branch.felsenstein), as_percent(branch.transfer), name_some(side)])
-    title = f"Support in percent, from {len(support.replicates)} samples of the {support.resampled}"
-    yield Table(title, ("Felsenstein", "Transfer", "The branch's smaller side"), rows)
+        shares = branch.felsenstein, branch.transfer, *map(branch.by_method.__getitem__, methods)
+        rows.append([*map(as_percent, shares), name_some(side)])
+    title = f"Support in percent, from {support.samples} samples of the {support.resampled}"
+    yield Table(
+        title,
+        ("Felsenstein", "Transfer", *map(str.capitalize, methods), "The branch's smaller side"),
+        rows,
+    )
     yield f"Other samples would move a value by about {100 * support.standard_error:.1f} points."
     if support.unstable:
         yield f"Unstable, the worst first: {name_some(support.unstable)}."

@@ -26,7 +26,7 @@ def draw_tree(tree: Tree, width: int, *, ascii_only: bool = False) -> str:
         for row in range(*sorted((rows[parent], rows[node]))):
             grid[row][columns[parent]] |= _DOWN
             grid[row + 1][columns[parent]] |= _UP
-    for node in layout.saturated:
+    for node in layout.dotted:
         for column in range(columns[tree.parents[node]] + 1, columns[node]):
             grid[rows[node]][column] = _DOTTED
     glyphs = _ASCII if ascii_only else _BOXES

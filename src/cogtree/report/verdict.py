@@ -73,6 +73,12 @@ def _judge_groups(findings: Findings) -> Iterator[str]:
             f"{counted} support below 70% and should not be relied "
             f"on{_name_largest(weak, findings)}."
         )
+    if disputed := [each for each in groups if each.disputed]:
+        methods = " and ".join(findings.support.methods).capitalize()
+        yield (
+            f"{methods} disagree on {count(len(disputed), 'group')}, marked "
+            f"†{_name_largest(disputed, findings)}."
+        )
     if unstable := findings.support.unstable:
         yield f"The data do not settle the place of {name_some(unstable)}."
     yield from findings.support.remarks

@@ -13,19 +13,21 @@ from cogtree.trees.tree import Length, Tree
 Splits: TypeAlias = frozenset[int]
 
 
-def split_nodes(tree: Tree, names: Sequence[str]) -> dict[int, int]:
-    """For each node below an inner branch, the bits of the side that lacks the first name."""
+def list_sides(tree: Tree, names: Sequence[str]) -> list[int]:
+    """For the branch above each node, the bits of the side that lacks the first name."""
     bits = {name: 1 << number for number, name in enumerate(names)}
     below = [0] * len(tree.parents)
     for tip in tree.tips:
         below[tip] = bits[tree.labels[tip]]
     for node, parent in tree.branches_upwards():
         below[parent] |= below[node]
-    return {
-        node: side ^ below[0] if side & 1 else side
-        for node, side in enumerate(below)
-        if 1 < side.bit_count() < len(names) - 1
-    }
+    return [side ^ below[0] if side & 1 else side for side in below]
+
+
+def split_nodes(tree: Tree, names: Sequence[str]) -> dict[int, int]:
+    """`list_sides` for the nodes below inner branches."""
+    sides = enumerate(list_sides(tree, names))
+    return {node: side for node, side in sides if 1 < side.bit_count() < len(names) - 1}
 
 
 def find_splits(tree: Tree, names: Sequence[str]) -> Splits:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from cogtree.analyses.bootstrap import Method
 from cogtree.analyses.findings import Choices, Findings, investigate
 from cogtree.analyses.plan import Effort
 from cogtree.analyses.root import RootMethod
@@ -13,7 +14,6 @@ from cogtree.formats.folder import check_folder, write_folder
 from cogtree.formats.text import FilePath
 from cogtree.inference.constraint import Hypothesis
 from cogtree.messages import without_repeats
-from cogtree.models.names import DEFAULT_MODEL
 from cogtree.report import exports
 from cogtree.report.methods import write_command
 from cogtree.report.page import draw_findings, render_report, render_svg
@@ -44,6 +44,7 @@ class Analysis(Findings):
         }
         return {
             **self.fit.to_dict(),
+            "method": self.support.options["method"],
             "verdict": self.verdict,
             "left_out": self.left_out,
             "command": write_command(self),
@@ -69,7 +70,9 @@ def analyze(
     data: CognateMatrix,
     output: FilePath | None = None,
     *,
-    model: str = DEFAULT_MODEL,
+    method: Method | None = None,
+    model: str | None = None,
+    ignore_forms: bool = False,
     reference: Classification | None = None,
     constraint: Hypothesis | None = None,
     outgroup: str | Sequence[str] = (),
@@ -84,13 +87,25 @@ def analyze(
 ) -> Analysis:
     """Infer a rooted tree, find its support and its words, and judge what the data can carry.
 
+    The `method` is `blend`, or `ml` if a `model`, `kappa` or `constraint` is given.
     Given an `output` folder, it writes the results there with a report. Unless they are given,
     `replicates` and `starts` follow from the `effort` and the size of the data.
     """
     if output is not None:
         check_folder(Path(output), _FILES)
     choices = Choices(
-        model, reference, constraint, outgroup, root_by, effort, replicates, kappa, starts, seed
+        method,
+        model,
+        ignore_forms,
+        reference,
+        constraint,
+        outgroup,
+        root_by,
+        effort,
+        replicates,
+        kappa,
+        starts,
+        seed,
     )
     with without_repeats():
         analysis = Analysis(**investigate(data, choices, threads, progress))

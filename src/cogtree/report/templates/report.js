@@ -13,10 +13,9 @@ function describeBranch(node) {
   const size = node.tips[1] - node.tips[0];
   const parts = [make("h3", node.title)];
   const total = node.total || 0;
-  const support = node.support.length ? `Support ${node.support[0]}%, transfer support ${node.support[1]}%. ` : "";
   const listed = total > node.words.length ? `, of which ${node.words.length} are shown` : "";
   const counted = total ? `${total} innovation${total > 1 ? "s" : ""}${listed}.` : "No word clearly arose on this branch.";
-  parts.push(make("p", (size > 1 ? `Node ${node.name}. ` : "") + support + counted));
+  parts.push(make("p", (size > 1 ? `Node ${node.name}. ` : "") + node.support + counted));
   const list = make("dl");
   for (const [concept, label, inside, outside, examples] of node.words) {
     const spread = (size > 1 ? `${inside} of ${size}, ` : "") + (outside ? `${outside} elsewhere` : "only here");
@@ -64,7 +63,7 @@ function setUpTree() {
     select(next);
     branches[next].focus();
   });
-  const early = (node) => node.support.length && node.words.length && node.tips[1] - node.tips[0] <= grid.languages.length / 2;
+  const early = (node) => node.support && node.words.length && node.tips[1] - node.tips[0] <= grid.languages.length / 2;
   select(Math.max(1, nodes.findIndex(early)));
 }
 
