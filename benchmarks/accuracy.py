@@ -44,7 +44,8 @@ def glottolog(wordlists: Path, references: Path, most_languages: int = 110) -> N
     scores, sizes = {}, {}
     for path in list_datasets(references):
         reference, data = cogtree.read_tree(path), cogtree.read(wordlists / f"{path.stem}.tsv")
-        if len(reference.splits()) >= 3 and len(data.languages) <= most_languages:
+        varies = data.kappas.max() > 1
+        if varies and len(reference.splits()) >= 3 and len(data.languages) <= most_languages:
             scores[path.stem] = [
                 cogtree.distance(find(data), reference).gqd for find in METHODS.values()
             ]

@@ -25,7 +25,9 @@ from cogtree.formats.read import example, read, read_any, read_tree, read_trees
 from cogtree.inference.evaluate import evaluate
 from cogtree.inference.infer import infer
 from cogtree.inference.result import Fit, read_result
+from cogtree.inference.runner import cluster
 from cogtree.messages import CogtreeError
+from cogtree.paper.run import Study, study
 from cogtree.trees.tree import Tree
 from cogtree.version import __version__
 from cogtree.workflows.analyze import Analysis, analyze
@@ -49,6 +51,7 @@ __all__ = [
     "ReadOptions",
     "Rooting",
     "Simulation",
+    "Study",
     "Sufficiency",
     "Support",
     "TopologyTest",
@@ -59,6 +62,7 @@ __all__ = [
     "analyze",
     "ancestors",
     "bootstrap",
+    "cluster",
     "compare",
     "convert",
     "crossval",
@@ -79,6 +83,7 @@ __all__ = [
     "require_group",
     "root",
     "simulate",
+    "study",
     "sufficiency",
     "topotest",
     "train",

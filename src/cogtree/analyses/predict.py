@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -51,22 +52,13 @@ def predict_difficulty(
     """Estimate the difficulty without a search. `predictor` is a LightGBM text model."""
     require_at_least(0, seed, "seed")
     path = Path(predictor or SHIPPED_PREDICTOR)
-    booster = _load(path)
+    _load(path)
     started = time.perf_counter()
     problem = pose_distinct(data, kappa)
     started += load_kernels(problem, searching=True)
     with open_runner(threads, progress, problem.estimate_bytes()) as runner:
         features = compute_features(problem, SeedSequence(seed), runner)
-    names = booster.feature_name()
-    if names == [f"Column_{index}" for index in range(len(PYTHIA_FEATURES))]:
-        names = PYTHIA_FEATURES
-    if unknown := [name for name in names if name not in features]:
-        raise CogtreeError(
-            f"{path} asks for features that cogtree does not compute: {name_some(unknown)}. "
-            f"Pythia's are: {', '.join(PYTHIA_FEATURES)}."
-        )
-    row = np.array([[features[name] for name in names]])
-    value = float(booster.predict(row, num_threads=1).clip(0, 1)[0])
+    [value] = apply_predictor(path, [features])
     return Prediction(
         difficulty=value,
         interval=_look_up_interval(locate_errors(path), value),
@@ -76,6 +68,20 @@ def predict_difficulty(
         options={"kappa": kappa, "seed": seed, "predictor": predictor and path.name},
         input=data.source.identify(),
     )
+
+
+def apply_predictor(path: Path, features: Sequence[Mapping[str, float]]) -> list[float]:
+    booster = _load(path)
+    names = booster.feature_name()
+    if names == [f"Column_{index}" for index in range(len(PYTHIA_FEATURES))]:
+        names = PYTHIA_FEATURES
+    if unknown := [name for name in names if name not in features[0]]:
+        raise CogtreeError(
+            f"{path} asks for features that cogtree does not compute: {name_some(unknown)}. "
+            f"Pythia's are: {', '.join(PYTHIA_FEATURES)}."
+        )
+    rows = np.array([[each[name] for name in names] for each in features])
+    return list(booster.predict(rows, num_threads=1).clip(0, 1).tolist())
 
 
 def find_interval(bands: list[list[float]], value: float) -> tuple[float, float]:

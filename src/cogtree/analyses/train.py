@@ -98,14 +98,7 @@ def assess(examples: Sequence[Example]) -> Training:
         ours[held_out] = _predict(others, tested, list(real[0].features), _OURS)
         medians[held_out] = np.median(truth[whole & ~held_out])
     wordlists = [each for each in real if each.whole]
-    paper = np.concatenate(
-        [
-            _predict(
-                [e for e in wordlists if e is not each], [each], PYTHIA_FEATURES, _AS_IN_THE_PAPER
-            )
-            for each in wordlists
-        ]
-    )
+    paper = predict_as_in_the_paper(wordlists)
     bands = _measure_bands(ours, truth)
     truth, ours, medians = truth[whole], ours[whole], medians[whole]
     lows, highs = np.transpose([find_interval(bands, value) for value in ours])
@@ -121,6 +114,21 @@ def assess(examples: Sequence[Example]) -> Training:
         interval_coverage=float(((lows <= truth) & (truth <= highs)).mean()),
         bands=bands,
         predictions=[dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)],
+    )
+
+
+def predict_as_in_the_paper(wordlists: Sequence[Example]) -> Floats:
+    """Each from the others alone, on Pythia's features."""
+    return np.concatenate(
+        [
+            _predict(
+                [other for other in wordlists if other is not each],
+                [each],
+                PYTHIA_FEATURES,
+                _AS_IN_THE_PAPER,
+            )
+            for each in wordlists
+        ]
     )
 
 

@@ -21,6 +21,7 @@ from cogtree.cli.infer import infer
 from cogtree.cli.inspect import inspect
 from cogtree.cli.root import root
 from cogtree.cli.simulate import simulate
+from cogtree.cli.study import study
 from cogtree.cli.sufficiency import sufficiency
 from cogtree.cli.topotest import topotest
 from cogtree.cli.train import train
@@ -53,6 +54,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     simulate,
     convert,
     fetch,
+    study,
     train,
 )
 for _position, _command in enumerate(_COMMANDS):

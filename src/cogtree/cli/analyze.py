@@ -39,28 +39,30 @@ def analyze(
     ] = "auto",
     replicates: options.Replicates = None,
     starts: Annotated[int | None, Parameter(help="Start trees: 20, or 4 on huge data.")] = None,
+    scheduler: options.Scheduler = None,
     json: options.Json = False,
     run: options.Run = options.DEFAULT_RUN,
     source: options.Input = options.DEFAULT_INPUT,
 ) -> None:
     """Infer a tree with its support and its words, and write a report."""
     folder = output or Path(f"{data.resolve().stem if data else 'example'}-result")
-    analysis = cogtree.analyze(
-        source.read(data),
-        folder,
-        method=method,
-        model=model,
-        ignore_forms=ignore_forms,
-        reference=cogtree.read_classification(reference) if reference else None,
-        constraint=options.read_hypothesis(constraint) if constraint else None,
-        outgroup=outgroup,
-        root_by=root_by,
-        effort=effort,
-        replicates=replicates,
-        starts=starts,
-        progress=True,
-        **vars(run),
-    )
+    with cogtree.cluster(scheduler):
+        analysis = cogtree.analyze(
+            source.read(data),
+            folder,
+            method=method,
+            model=model,
+            ignore_forms=ignore_forms,
+            reference=cogtree.read_classification(reference) if reference else None,
+            constraint=options.read_hypothesis(constraint) if constraint else None,
+            outgroup=outgroup,
+            root_by=root_by,
+            effort=effort,
+            replicates=replicates,
+            starts=starts,
+            progress=True,
+            **vars(run),
+        )
     if json:
         show_json(analysis.to_dict())
     else:

@@ -22,6 +22,7 @@ def bootstrap(
     model: options.MethodModel = None,
     ignore_forms: options.IgnoreForms = False,
     replicates: options.Replicates = None,
+    scheduler: options.Scheduler = None,
     json: options.Json = False,
     search: options.Search = options.DEFAULT_SEARCH,
     source: options.Input = options.DEFAULT_INPUT,
@@ -30,16 +31,17 @@ def bootstrap(
     if output:
         check_folder(output, SUPPORT_FILES)
     given = cogtree.read_tree(tree) if tree else None
-    support = cogtree.bootstrap(
-        source.read(data),
-        given,
-        model,
-        method=method,
-        ignore_forms=ignore_forms,
-        replicates=replicates,
-        progress=True,
-        **vars(search),
-    )
+    with cogtree.cluster(scheduler):
+        support = cogtree.bootstrap(
+            source.read(data),
+            given,
+            model,
+            method=method,
+            ignore_forms=ignore_forms,
+            replicates=replicates,
+            progress=True,
+            **vars(search),
+        )
     if output:
         write_folder(output, export_support(support), support.to_dict())
     show(support, json=json)

@@ -8,6 +8,7 @@ from cogtree.cli.options import (
     Input,
     Json,
     ModelOption,
+    Scheduler,
     Search,
     read_hypothesis,
 )
@@ -20,17 +21,20 @@ def infer(
     *,
     model: ModelOption = DEFAULT_MODEL,
     constraint: Constraint = None,
+    scheduler: Scheduler = None,
     json: Json = False,
     search: Search = DEFAULT_SEARCH,
     source: Input = DEFAULT_INPUT,
 ) -> None:
     """Search for the maximum-likelihood tree."""
     matrix = source.read(data)
-    fit = cogtree.infer(
-        matrix,
-        model,
-        constraint=read_hypothesis(constraint) if constraint else None,
-        progress=True,
-        **vars(search),
-    )
+    with cogtree.cluster(scheduler):
+        fit = cogtree.infer(
+            matrix,
+            model,
+            constraint=read_hypothesis(constraint) if constraint else None,
+            progress=True,
+            resume=True,
+            **vars(search),
+        )
     show_fit(fit, json=json)

@@ -57,6 +57,7 @@ OptionalFolder = Annotated[
     Path | None, Parameter(alias="-o", help="A folder for the full results.")
 ]
 FigurePath = Annotated[Path | None, Parameter(help="Draw a figure here: .pdf, .svg or .png.")]
+Scheduler = Annotated[str | None, Parameter(help="Run on the Dask cluster at this address.")]
 Json = Annotated[bool, Parameter(help="Print one JSON object, and nothing else.")]
 
 

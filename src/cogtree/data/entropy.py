@@ -16,6 +16,10 @@ class Alignment(NamedTuple):
     letters: Cells
     source: Source
 
+    @property
+    def fingerprint(self) -> str:
+        return str(self.source.sha256)
+
 
 def measure_entropy(data: CognateMatrix | Alignment) -> float:
     """The sum of the columns' entropies, in bits. Gaps and ambiguous bases count as missing."""

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from hashlib import sha256
 from itertools import compress
 from typing import Any, NamedTuple, TypeAlias
 
@@ -129,6 +130,13 @@ class CognateMatrix:
     @cached_property
     def names(self) -> list[str]:
         return [language.name for language in self.languages]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Differs for any two matrices that could give different results."""
+        described = self.languages, self.concepts, self.marks_concepts, sorted(self.words)
+        required = b"" if self.required_splits is None else self.required_splits.tobytes()
+        return sha256(repr(described).encode() + self.binary.tobytes() + required).hexdigest()
 
     @cached_property
     def kappas(self) -> Indices:

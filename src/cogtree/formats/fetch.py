@@ -35,19 +35,19 @@ def fetch(name: str, *, cache: FilePath | None = None) -> list[Download]:
 
     What the cache already has is not downloaded again.
     """
-    folder = _locate_cache(cache)
+    folder = locate_cache(cache)
     return [_fetch_record(*each, folder) for each in _resolve(name.strip().lower()).items()]
 
 
 def find_cached(name: str) -> Path:
     """Where an earlier `fetch` put this dataset. It never downloads."""
-    path = _locate_cache(None) / f"{name}.{_resolve(name)[name]}.zip"
+    path = locate_cache(None) / f"{name}.{_resolve(name)[name]}.zip"
     if not path.exists():
         raise CogtreeError(f"Download {name} first, with: cogtree fetch {name}. Or give its path.")
     return path
 
 
-def _locate_cache(cache: FilePath | None) -> Path:
+def locate_cache(cache: FilePath | None) -> Path:
     import platformdirs
 
     return Path(cache or os.environ.get("COGTREE_CACHE") or platformdirs.user_cache_dir("cogtree"))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,21 +11,25 @@ from cogtree.formats.text import hash_bytes
 from cogtree.messages import notices
 
 RESULT_FILE = "result.json"
+# Vouches for the new files if the run is killed before `result.json` takes its place.
+_PENDING_FILE = ".cogtree-pending.json"
 
 
 def dump_json(stored: Mapping[str, Any]) -> str:
     return json.dumps(stored, indent=2, allow_nan=False) + "\n"
 
 
-def check_folder(folder: Path, names: Collection[str]) -> list[str]:
+def check_folder(folder: Path, names: Collection[str]) -> set[str]:
     """Refuse to replace what is not ours. Returns the files that an earlier run left unedited."""
-    try:
-        hashes = dict(json.loads((folder / RESULT_FILE).read_bytes())["files"])
-        present = (path for path in folder.iterdir() if path.name in hashes and path.is_file())
-        ours = [path.name for path in present if hash_bytes(path.read_bytes()) == hashes[path.name]]
-        ours.append(RESULT_FILE)
-    except (OSError, ValueError, TypeError, KeyError):
-        ours = []
+    ours: set[str] = set()
+    for record in (RESULT_FILE, _PENDING_FILE):
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            hashes = dict(json.loads((folder / record).read_bytes())["files"])
+            present = (path for path in folder.iterdir() if path.name in hashes and path.is_file())
+            ours |= {
+                path.name for path in present if hash_bytes(path.read_bytes()) == hashes[path.name]
+            }
+            ours.add(record)
     check_writable(folder, [*names, RESULT_FILE], ours)
     return ours
 
@@ -38,6 +43,6 @@ def write_folder(folder: Path, files: Mapping[str, str | bytes], result: Mapping
     }
     hashes = {name: hash_bytes(content) for name, content in contents.items()}
     contents[RESULT_FILE] = dump_json({**result, "files": hashes}).encode()
-    write_files(folder, contents)
-    for stale in set(earlier) - contents.keys():
+    write_files(folder, {_PENDING_FILE: dump_json({"files": hashes}).encode(), **contents})
+    for stale in {*earlier, _PENDING_FILE} - contents.keys():
         (folder / stale).unlink()

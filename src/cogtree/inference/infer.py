@@ -1,6 +1,7 @@
 """The maximum-likelihood tree."""
 
 import time
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from cogtree.formats.classification import Classification
 from cogtree.inference.constraint import Hypothesis, constrain
 from cogtree.inference.problem import Problem
 from cogtree.inference.result import Fit
-from cogtree.inference.runner import open_runner
+from cogtree.inference.runner import open_runner, resuming
 from cogtree.inference.warm_up import load_kernels
 from cogtree.messages import require_at_least
 from cogtree.models.names import DEFAULT_MODEL, ModelName
@@ -27,6 +28,7 @@ def infer(
     seed: int = 1,
     threads: int | None = None,
     progress: bool = False,
+    resume: bool = False,
 ) -> Fit:
     """Search for the tree, branch lengths and parameters that make the data most likely.
 
@@ -34,6 +36,7 @@ def infer(
     With `kappa`, only the concepts with that many classes are used.
     Half of the `starts` are parsimony trees and half are random. The same data and `seed` give
     the same result on any number of `threads` (by default, all cores).
+    With `resume`, a long run that was stopped goes on from where it was.
     """
     started = time.perf_counter()
     require_at_least(1, starts, "number of starts")
@@ -48,7 +51,13 @@ def infer(
             constraint.file if isinstance(constraint, Classification) else str(constraint)
         )
     started += load_kernels(problem, searching=True)
-    with open_runner(threads, progress, problem.estimate_bytes()) as runner:
+    problem = replace(problem, data=replace(problem.data, words=()))
+    with (
+        resuming("infer", problem.data.fingerprint, problem.name, options)
+        if resume
+        else nullcontext(),
+        open_runner(threads, progress, problem.estimate_bytes()) as runner,
+    ):
         from cogtree.inference.search import search
 
         bound = problem.name.bind(problem.data)

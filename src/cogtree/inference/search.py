@@ -35,7 +35,7 @@ _BRIEF_KICKS = 8
 def search(model: Model, starts: int, seed: SeedSequence, runner: Runner) -> Candidate:
     """Find the best tree. The result depends on `seed`, but not on how `runner` shares the work."""
     simple, stop = model.simplify(), runner.stop
-    climb = runner.run("Preparing", partial(_FirstClimb.prepare, simple, seed.spawn(1)[0], stop))
+    climb = _FirstClimb.prepare(simple, seed.spawn(1)[0], runner)
     optima = rank_distinct(runner.map("Searching", climb, enumerate(seed.spawn(starts))))
     if not model.shares_estimates:
         # MK's optima can all lie in one basin of the real model, so some trees skip that climb.
@@ -53,8 +53,7 @@ def search_independently(
     model: Model, searches: int, seed: SeedSequence, runner: Runner
 ) -> list[Candidate]:
     """The local optimum of each start, none of which learns from another."""
-    prepare = partial(_FirstClimb.prepare, model, seed.spawn(1)[0], runner.stop)
-    task = partial(_climb_to_optimum, runner.run("Preparing", prepare))
+    task = partial(_climb_to_optimum, _FirstClimb.prepare(model, seed.spawn(1)[0], runner))
     return runner.map("Measuring difficulty", task, enumerate(seed.spawn(searches)))
 
 
@@ -63,7 +62,7 @@ def search_briefly(
 ) -> Candidate:
     """A search for one replicate among hundreds. It may borrow `coordinates`, but never a tree."""
     pilot_seed, *seeds = seed.spawn(1 + _BRIEF_STARTS)
-    climb = _FirstClimb.prepare(model.simplify(), pilot_seed, stop)
+    climb = _FirstClimb.prepare(model.simplify(), pilot_seed, Runner(stop=stop))
     best, *others = rank_distinct([climb((0, each)) for each in seeds])
     if climb.model is not model:
         point = model.coordinates.starts[0] if coordinates is None else coordinates
@@ -92,11 +91,12 @@ class _FirstClimb:
     stop: Integers
 
     @classmethod
-    def prepare(cls, model: Model, seed: SeedSequence, stop: Integers) -> "_FirstClimb":
+    def prepare(cls, model: Model, seed: SeedSequence, runner: Runner) -> "_FirstClimb":
         """Parameters depend little on the topology, so one parsimony tree's serve every start."""
         packed = pack_informative(model.data)
         tree = build_start(packed, default_rng(seed), NEUTRAL_LENGTH, parsimony=True)
-        pilot = refit(model, Candidate(*tree, model.coordinates.starts[0]), ROUGH_FIT, stop)
+        start, stop = Candidate(*tree, model.coordinates.starts[0]), runner.stop
+        pilot = runner.run("Preparing", partial(refit, model, start, ROUGH_FIT, stop))
         return cls(model, packed, pilot, QUICK.scale_to(pilot), typical_length(pilot), stop)
 
     def __call__(self, task: tuple[int, SeedSequence]) -> Candidate:

@@ -18,6 +18,9 @@ def load_kernels(problem: Problem, *, searching: bool, breaking_ties: bool = Fal
     """Import and load (or compile) what `problem` needs, and return the seconds that took."""
     started = time.perf_counter()
     if (key := (problem.name, searching, breaking_ties)) not in _loaded:
+        import platformdirs  # noqa: F401 (the runner needs these)
+        import psutil  # noqa: F401
+
         from cogtree.inference.candidate import NO_FIT, Candidate, break_ties, refit
         from cogtree.inference.search import search
 

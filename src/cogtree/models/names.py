@@ -1,6 +1,7 @@
 """Model names, and the model that each stands for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from cogtree.data.bitvector import describe_subsets, take_subset
@@ -78,6 +79,8 @@ class ModelName(NamedTuple):
 
     def bind(self, data: CognateMatrix) -> "Model":
         """`data` must come from `select`."""
+        # Tasks carry their model to other machines, and need no words.
+        data = replace(data, words=()) if data.words else data
         if self.base == "BIN":
             from cogtree.models.binary import Binary
 

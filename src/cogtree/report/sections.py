@@ -1,6 +1,6 @@
 """Each kind of result as tables and sentences, for the terminal, the report and notebooks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import singledispatch
 from typing import NamedTuple, TypeAlias
 
@@ -50,7 +50,7 @@ def quote_words(examples: Sequence[tuple[str, str]]) -> str:
 
 
 @singledispatch
-def summarise(result: object) -> Iterator[Section]:
+def summarise(result: object) -> Iterable[Section]:
     raise NotImplementedError(type(result))
 
 

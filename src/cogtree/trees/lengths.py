@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,9 @@ from cogtree.trees.splits import list_sides, unpack_splits
 from cogtree.trees.tree import Tree
 
 
-def fit_least_squares(tree: Tree, distances: NDArray[np.float64], names: Sequence[str]) -> Tree:
+def fit_least_squares(
+    tree: Tree, distances: NDArray[np.floating[Any]], names: Sequence[str]
+) -> Tree:
     """Make an unrooted tree's paths fit `distances`, holding at zero what would be negative."""
     below = unpack_splits(list_sides(tree, names)[1:], len(names)).astype(np.float64)
     both, sizes = below @ below.T, below.sum(axis=1, keepdims=True)

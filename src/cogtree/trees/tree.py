@@ -48,6 +48,10 @@ class Tree(Displayed):
             nodes.append((parent, labels[node], length))
         return cls(*zip(*nodes, strict=True))
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Without the cached properties."""
+        return Tree, (self.parents, self.labels, self.lengths)
+
     def __str__(self) -> str:
         return self.newick()
 

@@ -13,7 +13,9 @@ from cogtree.formats.classification import Classification
 from cogtree.formats.folder import check_folder, write_folder
 from cogtree.formats.text import FilePath
 from cogtree.inference.constraint import Hypothesis
+from cogtree.inference.runner import resuming
 from cogtree.messages import without_repeats
+from cogtree.models.names import ModelName
 from cogtree.report import exports
 from cogtree.report.methods import write_command
 from cogtree.report.page import draw_findings, render_report, render_svg
@@ -91,6 +93,7 @@ def analyze(
     Given an `output` folder, it writes the results there with a report. Unless they are given,
     `replicates` and `starts` follow from the `effort` and the size of the data.
     """
+    ModelName("BIN").select(data)
     if output is not None:
         check_folder(Path(output), _FILES)
     choices = Choices(
@@ -107,7 +110,12 @@ def analyze(
         starts,
         seed,
     )
-    with without_repeats():
+    held = (
+        constraint.place(data.languages).tree
+        if isinstance(constraint, Classification)
+        else constraint
+    )
+    with without_repeats(), resuming("analyze", data.fingerprint, choices, str(held)):
         analysis = Analysis(**investigate(data, choices, threads, progress))
     if output is not None:
         analysis.write(output)

@@ -1,0 +1,1 @@
+"""The paper's study, on a corpus of datasets."""
