@@ -97,7 +97,7 @@ def test_training_writes_a_predictor_with_its_errors(run):
         words = random_wordlist(np.random.default_rng(seed), 6 + seed, 25).words
         write_wordlist(
             Path(f"corpus/list{seed}-family{seed % 3}.tsv"),
-            [(a, b, f"k{c}") for a, b, c, _ in words],
+            [(a, b, f"1{b[1:]}{c}") for a, b, c, _ in words],
         )
     printed = run("train", "corpus", "-o", "model.txt", "--extra", 8, "--json")
     assert (printed["wordlists"], printed["families"]) == (4, 3)

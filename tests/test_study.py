@@ -31,7 +31,9 @@ def write_corpus(folder):
         words = random_wordlist(
             np.random.default_rng(seed), 6 + seed, 100, classes=3, missing=0.05
         ).words
-        write_wordlist(folder / f"list{seed}-family.tsv", [(a, b, f"k{c}") for a, b, c, _ in words])
+        write_wordlist(
+            folder / f"list{seed}-family.tsv", [(a, b, f"1{b[1:]}{c}") for a, b, c, _ in words]
+        )
     return folder
 
 
@@ -141,7 +143,7 @@ def test_changes_redo_just_what_they_affect(corpus, finished, tmp_path, performe
     cogtree.study(copy, out, **QUICK)
     assert not performed
     with (copy / "list0-family.tsv").open("a") as file:
-        file.write("9999\tL0\tc1\tnew\n")
+        file.write("9999\tL0\tc1\t77777\n")
     cogtree.study(copy, out, **QUICK)
     assert {task.dataset for task in performed} == {"list0-family"}
     performed.clear()
@@ -156,9 +158,7 @@ def test_changes_redo_just_what_they_affect(corpus, finished, tmp_path, performe
 def test_a_failure_is_a_row_and_a_status_and_is_tried_again(run, monkeypatch):
     corpus = write_corpus(Path("corpus"))
     (corpus / "broken.tsv").write_text("no\ttable\n")
-    write_wordlist(
-        corpus / "flat.tsv", [(name, concept, "k") for name in "abcd" for concept in "xy"]
-    )
+    write_wordlist(corpus / "flat.tsv", [(name, concept, 1) for name in "abcd" for concept in "xy"])
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match="5 steps failed"):
         patch.setattr("cogtree.paper.tasks.inspect", lambda data: 1 / 0)
         run("study", corpus, "-o", "out", "--parts", "entropy")

@@ -19,6 +19,8 @@ from cogtree.messages import CogtreeError
 _SIMULATED_SHARE = 0.25
 _FEWEST_LANGUAGES, _MOST_LANGUAGES, _MOST_SIMULATED = 5, 90, 50
 _MOST_CELLS = 100_000
+# Languages² × columns. Past this, one label takes over an hour.
+_MOST_WORK = 1.5e8
 
 
 class Example(NamedTuple):
@@ -57,7 +59,12 @@ def list_recipes(wordlists: Mapping[str, CognateMatrix], extra: int, seed: int) 
     )
     simulated = round(_SIMULATED_SHARE * extra)
     sources = random.choice(list(wordlists), extra - simulated, p=weights / weights.sum()).tolist()
-    return [Recipe(name, data, True, seed) for name, data in wordlists.items()] + [
+    whole = {
+        name: each
+        for name, each in wordlists.items()
+        if len(each.languages) * each.binary.size < _MOST_WORK
+    }
+    return [Recipe(name, data, True, seed) for name, data in whole.items()] + [
         Recipe(name, wordlists.get(name), False, int(random.integers(2**31)))
         for name in sources + [""] * simulated
     ]
