@@ -85,6 +85,7 @@ def test_what_all_of_romance_has_its_ancestor_had(model, kappa):
     [label] = data.cell("French", concept.id)
     assert found.at("French,Spanish", concept.name)[label] > 0.9
     assert all(each.gain >= 0.5 and each.inside for each in found.innovations)
+    assert all(each.inside > 1 for each in found.innovations if found.tree.children[each.node])
 
 
 def test_a_planted_innovation_and_loan_are_found(run):

@@ -91,3 +91,29 @@ def test_help_imports_nothing_heavy():
     imported = {line.split("|")[-1].strip() for line in finished.stderr.splitlines()}
     assert "cyclopts" in imported
     assert not imported & {"numba", "scipy", "matplotlib"}
+
+
+def test_one_commands_folder_is_safe_from_another(run):
+    run("analyze", "--example", "-o", "out", "--effort", "quick")
+    with pytest.raises(SystemExit, match="holds the results of analyze"):
+        run("ancestors", "--example", "--tree", "out/tree.nwk", "-o", "out")
+    assert Path("out/report.html").exists()
+
+
+def test_a_folder_from_before_support_opens_and_is_replaced(run):
+    stored = run("infer", "--example", "--json")
+    Path("out").mkdir()
+    Path("out/tree.nwk").write_text(stored["tree"])
+    files = {"tree.nwk": hashlib.sha256(stored["tree"].encode()).hexdigest()}
+    Path("out/result.json").write_text(json.dumps(stored | {"format_version": 1, "files": files}))
+    assert str(cogtree.read_result("out/result.json").tree) == stored["tree"]
+    run("analyze", "--example", "-o", "out", "--effort", "quick")
+    assert "Replacing" in run.stderr
+
+
+def test_one_concept_makes_no_group_solid(run):
+    path = write_wordlist(
+        Path("one.tsv"), [(name, "dog", 1 + n // 2) for n, name in enumerate("abcdef")]
+    )
+    verdict = " ".join(run("analyze", path, "--json")["verdict"])
+    assert "only 1 concept" in verdict and "solid" not in verdict

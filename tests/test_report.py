@@ -88,7 +88,7 @@ def test_the_keyboard_reaches_every_branch_and_cell(page):
 def test_the_report_states_its_findings(page):
     text = page.locator("main").inner_text()
     for phrase in (
-        "are solid",
+        "groups are solid",
         "Difficulty is",
         "can carry BIN and COG",
         "<i>Odd",

@@ -121,7 +121,7 @@ def test_a_killed_study_goes_on_to_the_same_tables(corpus, finished, tmp_path, p
 
 
 def test_a_kill_between_two_files_leaves_a_folder_that_can_be_replaced(tmp_path, monkeypatch):
-    folders.write_folder(tmp_path, {"a": "old", "b": "old"}, {})
+    folders.write_folder(tmp_path, "study", {"a": "old", "b": "old"}, {})
     write_files = folders.write_files
 
     def die_midway(folder, contents):
@@ -130,8 +130,8 @@ def test_a_kill_between_two_files_leaves_a_folder_that_can_be_replaced(tmp_path,
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(folders, "write_files", die_midway)
-        folders.write_folder(tmp_path, {"a": "new", "b": "new"}, {})
-    folders.write_folder(tmp_path, {"a": "last"}, {})
+        folders.write_folder(tmp_path, "study", {"a": "new", "b": "new"}, {})
+    folders.write_folder(tmp_path, "study", {"a": "last"}, {})
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a", "result.json"]
 
 
@@ -173,7 +173,7 @@ def test_a_failure_is_a_row_and_a_status_and_is_tried_again(run, monkeypatch):
         "--datasets",
         "flat,list0-family",
     )
-    assert "flat,difficulty,,,skipped,There is no variation" in read_tables("out")["status.csv"]
+    assert 'flat,difficulty,,,skipped,"There is no variation' in read_tables("out")["status.csv"]
     assert len(read_tables("out")["entropy.csv"].splitlines()) == 3
 
 

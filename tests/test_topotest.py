@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from generate import all_topologies, random_tree, random_wordlist, randoms, sides, thin_out
 from hypothesis import given
+from shared import needs_shared, wordlist
 
 import cogtree
 from cogtree.analyses.rell import judge_trees
@@ -107,3 +108,10 @@ def test_a_constrained_search_finds_the_best_allowed_tree(seed):
 def test_a_faulty_constraint_is_explained(run, constraint, message):
     with pytest.raises(SystemExit, match=message):
         run("infer", "--example", "--constraint", constraint)
+
+
+@needs_shared
+def test_a_group_of_the_best_tree_is_never_rejected():
+    data = wordlist("dravlex-dravidian")
+    group = cogtree.require_group(data, "Kurukh,Malto,Brahui")
+    assert [each.verdict.au for each in cogtree.topotest(data, group, starts=4).trees] == [1, 1]

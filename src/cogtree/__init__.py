@@ -1,6 +1,5 @@
 """Language trees from cognate-coded wordlists."""
 
-import cogtree.report.notebook  # noqa: F401 (registers how results look)
 from cogtree.analyses.ancestors import Ancestors, ancestors
 from cogtree.analyses.bootstrap import bootstrap
 from cogtree.analyses.compare import Comparison, compare

@@ -1,8 +1,8 @@
 """The words behind a tree: what each ancestor had, what each branch gained, and what fits worst."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -72,9 +72,8 @@ class Ancestors(Displayed):
 
     def at(self, languages: str | Sequence[str], concept: str) -> dict[str, float]:
         """The probability of each class of a concept in the last ancestor of these languages."""
-        wanted = set(find_languages(languages, self.data.languages))
-        node = max(
-            n for n in range(len(self.tree.parents)) if wanted <= set(self.tree.list_names_below(n))
+        node = self._find_ancestor(
+            find_languages(languages, self.data.languages) or self.data.names
         )
         chances = zip(self.columns, self.probabilities[node].tolist(), strict=True)
         if found := {label: chance for (name, label), chance in chances if name == concept}:
@@ -117,16 +116,36 @@ class Ancestors(Displayed):
     @cached_property
     def innovations(self) -> tuple[Innovation, ...]:
         """By branch, and on each the most exclusive first."""
-        found, totals = [], self._present.sum(axis=1).tolist()
-        for node, column in np.argwhere(self._gains >= _LIKELY).tolist():
-            if node and (holders := self._list_holders(column, node)):
+        found, totals = {}, self._present.sum(axis=1).tolist()
+        for gained, column in np.argwhere(self._gains >= _LIKELY).tolist():
+            if gained and (holders := self._list_holders(column, gained)):
+                # A word that only one daughter attests is no evidence for the group.
+                node = self._find_ancestor(holders, gained)
                 spread = holders[:: max((len(holders) - 1) // (_EXAMPLES - 1), 1)][:_EXAMPLES]
                 counts = len(holders), totals[column] - len(holders)
-                gain, examples = float(self._gains[node, column]), self._quote(column, spread)
-                found.append(Innovation(node, *self.columns[column], gain, *counts, examples))
+                gain, examples = float(self._gains[gained, column]), self._quote(column, spread)
+                found[node, column] = Innovation(
+                    node, *self.columns[column], gain, *counts, examples
+                )
         return tuple(
-            sorted(found, key=lambda each: (each.node, each.outside - each.inside, -each.gain))
+            sorted(
+                found.values(), key=lambda each: (each.node, each.outside - each.inside, -each.gain)
+            )
         )
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.tree.tip_names)}
+
+    def _find_ancestor(self, languages: Iterable[str], node: int = 0) -> int:
+        """The last common ancestor, which must be `node` or below it."""
+        positions, spans = [self._positions[name] for name in languages], self.tree.tip_ranges
+        first, last = min(positions), max(positions)
+        while within := [
+            c for c in self.tree.children[node] if spans[c].start <= first and last < spans[c].stop
+        ]:
+            node = within[0]
+        return node
 
     @cached_property
     def misfits(self) -> tuple[Misfit, ...]:
@@ -190,7 +209,10 @@ def ancestors(
         given = name_tips(as_tree(tree), data.languages)
         if not chosen and len(given.children[0]) == 2:
             chosen = sorted(set(given.list_names_below(1)) & set(fit.tree.tip_names))
-    return reconstruct(data, fit, root(fit.tree, root_by, outgroup=chosen))
+    rooting = root(fit.tree, root_by, outgroup=chosen)
+    if chosen and not outgroup:
+        rooting = replace(rooting, statement="The root is that of the given tree.")
+    return reconstruct(data, fit, rooting)
 
 
 def reconstruct(data: CognateMatrix, fit: Fit, rooting: Rooting) -> Ancestors:

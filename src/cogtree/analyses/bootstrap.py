@@ -1,6 +1,6 @@
 """A tree with its support, by one of three methods."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, NamedTuple, get_args
@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args
 import numpy as np
 from numpy.random import SeedSequence, default_rng
 
-from cogtree.analyses.support import Support
+from cogtree.analyses.support import FEWEST_CONCEPTS, Support
 from cogtree.data.likeness import compare_forms
 from cogtree.data.matrix import CognateMatrix
 from cogtree.formats.newick import as_tree
@@ -21,7 +21,7 @@ from cogtree.inference.result import Fit
 from cogtree.inference.runner import Runner, open_runner
 from cogtree.inference.tips import match_tips
 from cogtree.inference.warm_up import load_kernels
-from cogtree.messages import CogtreeError, notices, require_at_least
+from cogtree.messages import CogtreeError, count, notices, require_at_least
 from cogtree.models.names import DEFAULT_MODEL, ModelName
 from cogtree.trees.arrange import hang_from_centre
 from cogtree.trees.lengths import fit_least_squares
@@ -154,7 +154,7 @@ def resample(
     runner: Runner,
 ) -> Support:
     """Each estimator gives a tree for each sample. Without a `tree`, they are summarised."""
-    remarks = () if data.marks_concepts else (_NO_CONCEPTS,)
+    remarks = tuple(_remark(data, estimators, request))
     for remark in remarks:
         notices.warning("%s", remark)
     task = partial(_replicate, len(data.concepts), list(estimators.values()))
@@ -182,6 +182,22 @@ def resample(
         if request.replicates or support.standard_error <= _ENOUGH_PRECISION:
             break
     return support
+
+
+def _remark(data: CognateMatrix, methods: Collection[str], request: Request) -> Iterator[str]:
+    if not data.marks_concepts:
+        yield _NO_CONCEPTS
+    if (varying := data.count_varying()) < FEWEST_CONCEPTS:
+        yield (
+            f"The languages differ in only {count(varying, 'concept')}: too few for support to "
+            "mean anything."
+        )
+    wanted = request.method == "blend" and not request.ignore_forms
+    if wanted and "word distance" not in methods and any(word.form for word in data.words):
+        yield (
+            "The words' letters were not used: too few are spelt out, or cognates are hardly "
+            "more alike than other words."
+        )
 
 
 def _replicate(concepts: int, estimators: Sequence[Estimator], seed: SeedSequence) -> list[Tree]:

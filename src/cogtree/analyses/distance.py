@@ -84,11 +84,13 @@ def distance(
 
 def _check_subgroups(tree: Tree, reference: Tree) -> tuple[Subgroup, ...]:
     names = np.array(reference.tip_names)
+    everything = find_splits(tree, reference.tip_names)
+    # A branch of no length is no evidence against anything.
     splits = find_splits(drop_unresolved(tree), reference.tip_names)
     sides = np.vstack([unpack_splits(splits, len(names)), np.eye(len(names), dtype=np.uint8)]) > 0
     sides = np.vstack([sides, ~sides])
     sizes, subgroups = sides.sum(axis=1), []
-    for node in split_nodes(reference, reference.tip_names):
+    for node, split in split_nodes(reference, reference.tip_names).items():
         span = reference.tip_ranges[node]
         members = np.zeros(len(names), bool)
         members[span] = True
@@ -97,9 +99,8 @@ def _check_subgroups(tree: Tree, reference: Tree) -> tuple[Subgroup, ...]:
         crossing = (
             (common > 0) & (common < np.minimum(sizes, size)) & (sizes + size - common < len(names))
         )
-        status = (
-            "contradicted" if crossing.any() else "found" if (nearest == members).all() else "open"
-        )
+        status = "found" if split in everything else "contradicted" if crossing.any() else "open"
+        nearest = members if status == "found" else nearest
         listed = (
             names[mask].tolist() for mask in (members, members & ~nearest, nearest & ~members)
         )

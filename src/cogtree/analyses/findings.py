@@ -116,13 +116,7 @@ def investigate(
             left_out.append(f"Models were not cross-validated. {error}")
     if choices.reference:
         try:
-            # Only likelihood takes a branch of no length for one that the data leave open.
-            shape = (
-                fit.tree
-                if request.method == "ml"
-                else replace(fit.tree, lengths=(None,) * len(fit.tree.lengths))
-            )
-            agreement = distance(shape, choices.reference, data.languages)
+            agreement = distance(support.tree, choices.reference, data.languages)
         except CogtreeError as error:
             left_out.append(str(error))
     return {

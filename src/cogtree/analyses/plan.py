@@ -39,9 +39,10 @@ def make_plan(data: CognateMatrix, effort: Effort) -> Plan:
         left_out.append(
             f"Difficulty was not measured, {reason}; difficulty --predict estimates it."
         )
-    if not data.marks_concepts or (data.kappas > 1).sum() < 2.5 * LEAST_CONCEPTS_A_SIDE:
+    if not data.marks_concepts or data.count_varying() < 2.5 * LEAST_CONCEPTS_A_SIDE:
         crossval = False
-        left_out.append("Models were not cross-validated, which needs 25 concepts that vary.")
+        lack = "25 concepts that vary" if data.marks_concepts else "a file that marks its concepts"
+        left_out.append(f"Models were not cross-validated, which needs {lack}.")
     elif not crossval:
         left_out.append(f"Models were not cross-validated, {reason}; crossval does that.")
     replicates = 100 if effort == "quick" or work >= _HUGE else None if work < _SMALL else 200

@@ -81,7 +81,7 @@ def root(
 
 def find_languages(wanted: str | Sequence[str], languages: Sequence[Language]) -> tuple[str, ...]:
     """The names of languages given by names or IDs, in a list or with commas between."""
-    marked = mark_named(languages, wanted, "language", "The tree")
+    marked = mark_named(languages, wanted, "language", "The input")
     return tuple(sorted(each.name for each in compress(languages, marked)))
 
 

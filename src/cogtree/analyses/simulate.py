@@ -17,6 +17,7 @@ from cogtree.formats.newick import as_tree
 from cogtree.formats.output import write_new_files
 from cogtree.formats.text import FilePath
 from cogtree.kernels.layout import MAX_LENGTH
+from cogtree.limits import require_matrix_within
 from cogtree.messages import CogtreeError, count, name_some, notices, require_at_least
 from cogtree.models.names import ModelName
 from cogtree.trees.random import draw_tree
@@ -77,6 +78,8 @@ def simulate(
     require_at_least(1, concepts, "number of concepts")
     if not (0 <= missing < 1 and 0 <= borrowing < math.inf):
         raise CogtreeError("The missing share must be from 0 to below 1, and borrowing 0 or more.")
+    most_classes = classes or kappa or (_BINARY_CLASSES if name.base == "BIN" else _WHOLE_CLASSES)
+    require_matrix_within(languages, concepts * most_classes, "That wordlist")
     random = np.random.default_rng(seed)
     if branch_length is None:
         # A subset's classes need more change to show up, as each replacement takes two steps.

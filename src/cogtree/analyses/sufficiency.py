@@ -66,9 +66,11 @@ def sufficiency(
     problem = Problem.pose(data, ModelName.parse(model, kappa))
     data.require_concepts("The sufficiency curve")
     problem.require_variation()
-    total = len(problem.data.concepts)
-    if total < _FEWEST_CONCEPTS:
-        raise CogtreeError(f"A curve needs {_FEWEST_CONCEPTS} concepts, and there are {total}.")
+    total, varying = len(problem.data.concepts), problem.data.count_varying()
+    if varying < _FEWEST_CONCEPTS:
+        raise CogtreeError(
+            f"A curve needs {_FEWEST_CONCEPTS} concepts that vary, and has {varying}."
+        )
     sizes = np.array([total // divisor for divisor in _DIVISORS])
     load_kernels(problem, searching=True)
     with open_runner(threads, progress, problem.estimate_bytes()) as runner:
@@ -100,8 +102,8 @@ def forecast_agreement(
     """A straight line through the logit of the agreement against the logarithm of the size."""
     pairs = agreements.shape[1]
     redrawn = agreements[:, random.integers(pairs, size=(_REFITS, pairs))].mean(axis=2)
-    # Half a pair's worth either way keeps perfect agreement finite.
-    shares = (redrawn * pairs + 0.25) / (pairs + 0.5)
+    # Half a pair's worth either way keeps perfect agreement short of certainty.
+    shares = (redrawn * pairs + 0.5) / (pairs + 1)
     doublings = np.log2(sizes / sizes[-1])
     slopes, ends = np.polyfit(doublings, np.log(shares / (1 - shares)), 1, w=np.sqrt(sizes))
     slopes = (slopes + random.normal(0, _DRIFT, _REFITS)).clip(0)

@@ -12,6 +12,8 @@ from cogtree.trees.support import Recurrence, as_percent, count_recurrence, find
 from cogtree.trees.tree import Tree
 
 SOLID, FAIR = 0.95, 0.7
+# With fewer concepts that vary, nearly every sample is the same.
+FEWEST_CONCEPTS = 10
 _DISPUTED_FROM = 0.4
 _UNSTABLE_FROM = 0.5
 
@@ -92,7 +94,12 @@ class Support(Displayed):
     @property
     def standard_error(self) -> float:
         """How much other replicates would move a branch's support: the root mean square."""
-        variances = [share * (1 - share) for share in self.recurrence.felsenstein.values()]
+        # One sample more either way, or a handful that agree would seem to settle it.
+        shares = [
+            (each * self.samples + 1) / (self.samples + 2)
+            for each in self.recurrence.felsenstein.values()
+        ]
+        variances = [share * (1 - share) for share in shares]
         return math.sqrt(sum(variances) / max(len(variances), 1) / self.samples)
 
     def to_dict(self) -> dict[str, Any]:

@@ -16,15 +16,18 @@ from cogtree.inference.problem import Problem
 from cogtree.inference.result import stamp
 from cogtree.inference.runner import Runner, open_runner
 from cogtree.inference.warm_up import load_kernels
+from cogtree.kernels.layout import Floats
 from cogtree.messages import CogtreeError, Displayed, notices, require_at_least
 from cogtree.models.names import DEFAULT_MODEL, ModelName
-from cogtree.trees.splits import build_from_splits, find_splits
+from cogtree.trees.splits import build_from_splits
 from cogtree.trees.tree import Tree
 
 if TYPE_CHECKING:
     from cogtree.inference.candidate import Candidate
 
 BEST_FOUND = "best tree found"
+# Trees whose log-likelihoods differ by no more than this, unit by unit, are one to the tests.
+_SAME_TREE = 0.05
 Unit = Literal["concepts", "columns"]
 
 
@@ -41,7 +44,7 @@ class Trial:
     @property
     def rejected(self) -> bool:
         """By the AU test, at 5%."""
-        return self.verdict.au < LEVEL
+        return self.verdict.au < LEVEL and self.behind > _SAME_TREE
 
     def to_dict(self) -> dict[str, Any]:
         own = {key: value for key, value in vars(self).items() if key != "verdict"}
@@ -86,7 +89,7 @@ def topotest(
         listed = [hypotheses] if isinstance(hypotheses, Hypothesis) else hypotheses
         hypotheses = {f"tree {number}": each for number, each in enumerate(listed, 1)}
     if len(hypotheses) + with_best < 2:
-        raise CogtreeError("A test needs two trees. Give another hypothesis.")
+        raise CogtreeError("A test needs two trees. Give hypotheses with --group or --trees.")
     if resample == "concepts" and not data.marks_concepts:
         notices.warning("The file marks no concepts, so the tests resample columns.")
         resample = "columns"
@@ -127,19 +130,29 @@ def _find_best(problem: Problem, starts: int, seed: int, runner: Runner) -> "Can
 def _judge(
     problem: Problem, found: Mapping[str, "Candidate"], unit: Unit, replicates: int, seed: int
 ) -> tuple[Trial, ...]:
-    """Hypotheses that lead to one tree share its verdict."""
-    model, names = problem.name.bind(problem.data), problem.tip_names
-    trees = {name: to_tree(each.back, each.lengths, names) for name, each in found.items()}
-    shapes = {name: find_splits(tree, names) for name, tree in trees.items()}
-    distinct = {
-        shapes[name]: found[name] for name in sorted(found, key=lambda n: found[n].log_likelihood)
-    }
+    """Hypotheses whose trees the data cannot tell apart share one verdict."""
+    model = problem.name.bind(problem.data)
     score = model.score_concepts if unit == "concepts" else model.score_columns
-    scores = np.array([score(*each[:3]) for each in distinct.values()])
-    verdicts = dict(zip(distinct, judge_trees(scores, replicates, default_rng(seed)), strict=True))
-    reached = {name: distinct[shape].log_likelihood for name, shape in shapes.items()}
-    best = max(reached.values())
+    distinct: list[Floats] = []
+    kinds = {}
+    for name in sorted(found, key=lambda name: -found[name].log_likelihood):
+        own = score(*found[name][:3])
+        alike = (
+            n
+            for n, other in enumerate(distinct)
+            if max(abs((own - other).sum()), np.linalg.norm(own - other)) < _SAME_TREE
+        )
+        kinds[name] = next(alike, len(distinct))
+        distinct += [own] * (kinds[name] == len(distinct))
+    verdicts = judge_trees(np.array(distinct), replicates, default_rng(seed))
+    best = max(each.log_likelihood for each in found.values())
     return tuple(
-        Trial(name, trees[name], reached[name], best - reached[name], verdicts[shapes[name]])
-        for name in found
+        Trial(
+            name,
+            to_tree(back, lengths, problem.tip_names),
+            reached,
+            best - reached,
+            verdicts[kinds[name]],
+        )
+        for name, (back, lengths, _, reached) in found.items()
     )

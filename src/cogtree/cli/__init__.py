@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import sys
 from collections.abc import Callable, Sequence
 
@@ -35,6 +36,7 @@ app = App(
     help="Language trees from cognate-coded wordlists. Try: cogtree analyze --example -o result",
     version=__version__,
     default_parameter=Parameter(negative=()),
+    suppress_keyboard_interrupt=False,
     result_action="return_value",
 )
 _COMMANDS: tuple[Callable[..., None], ...] = (
@@ -73,6 +75,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
         notices.warning("Stopped.")
-        sys.exit(_INTERRUPTED)
+        sys.stdout.flush()
+        # An orderly exit would wait for the kernels' threads. Files are whole or gone by now.
+        os._exit(_INTERRUPTED)
+    except MemoryError:
+        sys.exit("Error: The memory ran out. Use fewer --threads, a simpler model, or fewer data.")
     finally:
         notices.removeHandler(handler)

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -17,7 +16,7 @@ def ancestors(
     *,
     output: options.OptionalFolder = None,
     tree: Annotated[
-        Path | None, Parameter(help="The tree to use. By default, the best one.")
+        str | None, Parameter(help="The tree to use. By default, the best one.")
     ] = None,
     model: options.ModelOption = DEFAULT_MODEL,
     outgroup: options.Outgroup = "",
@@ -28,8 +27,8 @@ def ancestors(
 ) -> None:
     """Reconstruct the ancestors' words, each branch's innovations, and likely loans."""
     if output:
-        check_folder(output, ANCESTOR_FILES)
-    given = cogtree.read_tree(tree) if tree else None
+        check_folder(output, "ancestors", ANCESTOR_FILES)
+    given = options.read_tree(tree) if tree else None
     found = cogtree.ancestors(
         source.read(data),
         given,
@@ -40,5 +39,5 @@ def ancestors(
         **vars(search),
     )
     if output:
-        write_folder(output, export_ancestors(found), found.to_dict())
+        write_folder(output, "ancestors", export_ancestors(found), found.to_dict())
     show(found, json=json)

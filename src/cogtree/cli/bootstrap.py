@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -16,7 +15,7 @@ def bootstrap(
     *,
     output: options.OptionalFolder = None,
     tree: Annotated[
-        Path | None, Parameter(help="The tree to judge. By default, the method's own.")
+        str | None, Parameter(help="The tree to judge. By default, the method's own.")
     ] = None,
     method: options.MethodOption = None,
     model: options.MethodModel = None,
@@ -29,8 +28,8 @@ def bootstrap(
 ) -> None:
     """Find each branch's support, by resampling the concepts."""
     if output:
-        check_folder(output, SUPPORT_FILES)
-    given = cogtree.read_tree(tree) if tree else None
+        check_folder(output, "bootstrap", SUPPORT_FILES)
+    given = options.read_tree(tree) if tree else None
     with cogtree.cluster(scheduler):
         support = cogtree.bootstrap(
             source.read(data),
@@ -43,5 +42,5 @@ def bootstrap(
             **vars(search),
         )
     if output:
-        write_folder(output, export_support(support), support.to_dict())
+        write_folder(output, "bootstrap", export_support(support), support.to_dict())
     show(support, json=json)

@@ -8,7 +8,7 @@ from typing import Any
 
 from cogtree.formats.folder import dump_json
 from cogtree.inference.result import Fit
-from cogtree.report.sections import Section, Table, summarise
+from cogtree.report.tables import Section, Table, summarise
 from cogtree.report.text_tree import draw_tree
 from cogtree.trees.tree import Tree
 

@@ -5,14 +5,14 @@ from cyclopts import Parameter
 
 import cogtree
 from cogtree.cli.display import show_fit
-from cogtree.cli.options import DEFAULT_INPUT, DataPath, Input, Json, Kappa, Threads
+from cogtree.cli.options import DEFAULT_INPUT, DataPath, Input, Json, Kappa, Threads, read_tree
 
 
 def evaluate(
     data: DataPath = None,
     /,
     *,
-    tree: Annotated[Path | None, Parameter(help="A Newick or NEXUS file.")] = None,
+    tree: Annotated[str | None, Parameter(help="A Newick or NEXUS file.")] = None,
     model: Annotated[
         str | None, Parameter(help="As for infer. By default BIN+G, or the fixed result's model.")
     ] = None,
@@ -29,7 +29,7 @@ def evaluate(
     """Fit branch lengths and parameters on a given tree."""
     fit = cogtree.evaluate(
         source.read(data),
-        cogtree.read_tree(tree) if tree else None,
+        read_tree(tree) if tree else None,
         model,
         kappa=kappa,
         fixed=cogtree.read_result(fixed) if fixed else None,

@@ -13,6 +13,7 @@ from cogtree.analyses.bootstrap import Method
 from cogtree.analyses.root import RootMethod
 from cogtree.data.entropy import Alignment
 from cogtree.formats.glottolog import is_glottolog
+from cogtree.formats.newick import as_tree
 from cogtree.formats.options import ReadOptions
 from cogtree.formats.output import check_writable, write_new_files
 from cogtree.formats.read import refuse_dna
@@ -103,13 +104,26 @@ DEFAULT_RUN = Run()
 DEFAULT_SEARCH = Search()
 
 
+def read_tree(text: str) -> cogtree.Tree:
+    return as_tree(text) if _is_newick(text) else cogtree.read_tree(text)
+
+
 def read_hypotheses(text: str) -> list[Hypothesis]:
     """Newick text, the trees of a file, or Glottolog."""
-    if text.lstrip().startswith("(") and not os.path.exists(text):  # noqa: PTH110 (any length)
+    if _is_newick(text):
         return [text]
+    if "," in text and not os.path.lexists(text):
+        raise cogtree.CogtreeError(
+            f"{text} is neither a file nor a tree. Write a tree like ((A,B),C,D); to "
+            "group A with B."
+        )
     if is_glottolog(text):
         return [cogtree.read_classification(text)]
     return list(cogtree.read_trees(text))
+
+
+def _is_newick(text: str) -> bool:
+    return text.lstrip().startswith("(") and not os.path.lexists(text)
 
 
 def read_hypothesis(text: str) -> Hypothesis:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from cogtree.limits import require_matrix_within
 from cogtree.messages import CogtreeError
 
 Cells: TypeAlias = NDArray[np.uint8]
@@ -97,6 +98,7 @@ class CognateMatrix:
         )
         rows = {key: row for row, key in enumerate(sorted(known))}
         columns = {key: column for column, key in enumerate(list_columns(concepts))}
+        require_matrix_within(len(rows), len(columns), (source or Source()).name)
         binary = np.zeros((len(rows), len(columns)), np.uint8)
         binary[
             [rows[word.language] for word in listed],
@@ -157,6 +159,11 @@ class CognateMatrix:
     def filled(self) -> NDArray[np.bool_]:
         """Which cells have data, of shape (languages, concepts)."""
         return np.logical_or.reduceat(self.binary != MISSING, self.first_columns, axis=1)
+
+    def count_varying(self) -> int:
+        """The number of concepts in which some languages differ."""
+        varies = (self.binary == PRESENT).any(axis=0) & (self.binary == ABSENT).any(axis=0)
+        return int(np.logical_or.reduceat(varies, self.first_columns).sum())
 
     def cell(self, language: str, concept: str) -> frozenset[str]:
         """The classes that a language uses for a concept, both given by ID."""

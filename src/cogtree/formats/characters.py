@@ -22,6 +22,7 @@ from cogtree.data.matrix import (
 )
 from cogtree.formats.labels import find_placeholders
 from cogtree.formats.options import ReadOptions
+from cogtree.limits import require_matrix_within
 from cogtree.messages import CogtreeError, count, find_repeated, name_some
 
 _CELL = re.compile(r"\([^()]*\)|\{[^{}]*\}|.")
@@ -109,6 +110,7 @@ def _encode(
     if not characters.rows:
         raise CogtreeError(f"{place} has no rows in its matrix.")
     expected = characters.columns or count_cells(characters.rows[0], options)
+    require_matrix_within(len(characters.rows), expected, place)
     groups: dict[tuple[int, int], str] = {}
     rows = []
     for number, (name, row) in enumerate(zip(characters.names, characters.rows, strict=True)):

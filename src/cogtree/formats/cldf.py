@@ -6,13 +6,16 @@ import io
 import json
 import re
 import tempfile
-import zipfile
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from cogtree import limits
 from cogtree.data.matrix import CognateMatrix, Language, Source
+from cogtree.formats.archive import open_zip
 from cogtree.formats.judgements import Entry, build_matrix
 from cogtree.formats.labels import split_labels
 from cogtree.formats.long_table import YES
@@ -20,7 +23,6 @@ from cogtree.formats.options import ReadOptions
 from cogtree.formats.text import decode, read_bytes
 from cogtree.messages import CogtreeError, count, name_some
 
-MAX_UNPACKED_BYTES = 2 * 10**9
 _WORDLIST = "terms.rdf#Wordlist"
 
 # For each table, the fields that we read, and for each its CLDF property or usual column names.
@@ -53,7 +55,7 @@ _FIELDS = {
 
 def read_cldf_zip(content: bytes, source: Source, options: ReadOptions) -> CognateMatrix:
     with tempfile.TemporaryDirectory() as folder:
-        with _open_zip(content, source.name) as archive:
+        with open_zip(content, source.name) as archive:
             wanted = re.compile(r"(?!__MACOSX/).*\.(json|[ct]sv(\.zip)?)")
             archive.extractall(
                 folder, [name for name in archive.namelist() if wanted.fullmatch(name)]
@@ -118,13 +120,6 @@ def _enter(
     return Entry(form["language"], form["concept"], form["form"], sets, doubtful, partial, loan)
 
 
-def _open_zip(content: bytes, place: str) -> zipfile.ZipFile:
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise CogtreeError(f"{place} unpacks to more than 2 GB. Give its cldf folder instead.")
-    return archive
-
-
 def _find_metadata(folder: Path, place: str) -> Path:
     for pattern in ("*.json", "*/*.json", "*/*/*.json"):
         files = sorted(folder.glob(pattern))
@@ -145,7 +140,8 @@ class _Tables:
         from pycldf import Dataset
 
         self._folder, self._place, self.digest = metadata.parent.resolve(), place, hashlib.sha256()
-        try:
+        self._name = metadata.name
+        with self._blaming_metadata():
             description = json.loads(decode(read_bytes(metadata), place))
             # A schema or dialect given as a URL would be downloaded.
             parts = [description, *description["tables"]]
@@ -156,26 +152,45 @@ class _Tables:
             ):
                 raise ValueError("it refers to a schema or dialect in another file")
             self._dataset: Any = Dataset(TableGroup.fromvalue(description))
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+
+    @contextmanager
+    def _blaming_metadata(self) -> Iterator[None]:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                yield
+        except CogtreeError:
+            raise
+        except (
+            ValueError,
+            TypeError,
+            LookupError,
+            AttributeError,
+            AssertionError,
+            RecursionError,
+        ) as error:
             raise CogtreeError(
-                f"{place}: {metadata.name} is not CLDF metadata ({error})."
+                f"{self._place}: {self._name} is not CLDF metadata ({error})."
             ) from error
 
     def read(self, component: str) -> Iterator[dict[str, str]]:
-        if (table := self._dataset.get(component)) is None:
-            return
-        dialect = table.dialect or self._dataset.tablegroup.dialect
-        settings = dialect.as_python_formatting_parameters() if dialect else {}
-        text = decode(self._load(str(table.url)), f"{self._place}: {table.url}")
-        rows = csv.reader(io.StringIO(text, newline=""), **settings)
+        with self._blaming_metadata():
+            if (table := self._dataset.get(component)) is None:
+                return
+            dialect = table.dialect or self._dataset.tablegroup.dialect
+            settings = dialect.as_python_formatting_parameters() if dialect else {}
+            text = decode(self._load(str(table.url)), f"{self._place}: {table.url}")
+            rows = csv.reader(io.StringIO(text, newline=""), **settings)
         try:
-            header = [cell.strip() for cell in next(rows, [])]
             positions, nulls = {}, {}
-            for field, names in _FIELDS[component].items():
-                columns = (self._dataset.get((table, name)) for name in names)
-                column = next((each for each in columns if each and each.header in header), None)
-                positions[field] = header.index(column.header) if column else -1
-                nulls[field] = set(column.inherit_null()) if column else set()
+            with self._blaming_metadata():
+                header = [cell.strip() for cell in next(rows, [])]
+                for field, names in _FIELDS[component].items():
+                    columns = (self._dataset.get((table, name)) for name in names)
+                    column = next(
+                        (each for each in columns if each and each.header in header), None
+                    )
+                    positions[field] = header.index(column.header) if column else -1
+                    nulls[field] = set(column.inherit_null()) if column else set()
             self._require(component, table, positions)
             for row in filter(any, rows):
                 row += [""] * (len(header) + 1 - len(row))
@@ -197,12 +212,12 @@ class _Tables:
 
     def _load(self, url: str) -> bytes:
         path = (self._folder / url).resolve()
-        if "://" in url or not path.is_relative_to(self._folder):
+        zipped = path.with_name(f"{path.name}.zip").resolve()
+        if "://" in url or not all(each.is_relative_to(self._folder) for each in (path, zipped)):
             raise CogtreeError(f"{self._place}: the table {url} lies outside the dataset's folder.")
-        zipped = path.with_name(f"{path.name}.zip")
         if not path.exists() and zipped.exists():
-            with _open_zip(read_bytes(zipped), zipped.name) as archive:
-                content = archive.read(archive.namelist()[0])
+            with open_zip(read_bytes(zipped), zipped.name, limits.FILE_BYTES) as archive:
+                content = b"".join(map(archive.read, archive.namelist()[:1]))
         else:
             content = read_bytes(path)
         self.digest.update(content)

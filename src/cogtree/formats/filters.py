@@ -31,7 +31,7 @@ def apply_filters(data: CognateMatrix, options: ReadOptions) -> CognateMatrix:
             )
         languages &= in_family
     if options.exclude_reconstructed:
-        languages &= [not _RECONSTRUCTED.search(each.name) for each in data.languages]
+        languages &= [not _looks_reconstructed(each) for each in data.languages]
     if options.min_coverage and concepts.any():
         languages &= data.filled[:, concepts].mean(axis=1) >= options.min_coverage
     if languages.all() and concepts.all():
@@ -54,12 +54,16 @@ def list_cautions(data: CognateMatrix) -> list[str]:
             f"WARNING: these languages belong to several families: {_list_families(data)}. One "
             "tree would join them whether or not they are related. Pick one with --family."
         )
-    if names := [each.name for each in data.languages if _RECONSTRUCTED.search(each.name)]:
+    if names := [each.name for each in data.languages if _looks_reconstructed(each)]:
         cautions.append(
             f"These look reconstructed, yet would be tips like any other: {name_some(names)}. "
             "Leave them out with --exclude-reconstructed."
         )
     return cautions
+
+
+def _looks_reconstructed(language: Language) -> bool:
+    return any(map(_RECONSTRUCTED.search, (language.name, language.id)))
 
 
 def _list_families(data: CognateMatrix) -> str:

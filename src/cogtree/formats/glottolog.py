@@ -2,18 +2,18 @@
 
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
+from cogtree.formats.archive import open_zip
 from cogtree.formats.classification import GLOTTOCODE, Classification
 from cogtree.formats.delimited import split_rows
 from cogtree.formats.fetch import find_cached
 from cogtree.formats.nexus import parse_nexus_trees
 from cogtree.formats.read import read_trees
-from cogtree.formats.text import FilePath, decode, read_text
+from cogtree.formats.text import FilePath, decode, read_bytes, read_text
 from cogtree.messages import CogtreeError
 
 _TITLE = "Glottolog"
@@ -26,10 +26,7 @@ def read_classification(path: FilePath = "glottolog") -> Classification:
 
     The word `glottolog`, where no such path exists, stands for what `fetch` downloaded.
     """
-    try:
-        return replace(_read(path), file=Path(path).resolve().name)
-    except (zipfile.BadZipFile, zlib.error) as error:
-        raise CogtreeError(f"{path} is a damaged zip file ({error}). Get it again.") from error
+    return replace(_read(path), file=Path(path).resolve().name)
 
 
 def is_glottolog(path: FilePath) -> bool:
@@ -47,7 +44,7 @@ def _read(path: FilePath) -> Classification:
     if location.name in _RELEASE_FILES:
         location = location.parent
     if zipfile.is_zipfile(location):
-        with zipfile.ZipFile(location) as archive:
+        with open_zip(read_bytes(location), str(path)) as archive:
             return _read_release(zipfile.Path(archive), str(path))
     if not location.is_dir():
         raise CogtreeError(f"Cannot read {path}: there is no such folder. Check the path.")

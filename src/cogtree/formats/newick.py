@@ -4,6 +4,7 @@ import math
 import re
 from itertools import pairwise
 
+from cogtree import limits
 from cogtree.messages import CogtreeError, find_repeated, name_some
 from cogtree.trees.tree import Length, Tree
 
@@ -18,11 +19,11 @@ _TOKEN = re.compile(
 
 
 def as_tree(tree: Tree | str) -> Tree:
-    if isinstance(tree, Tree):
-        return tree
-    if "(" not in str(tree):
+    if not isinstance(tree, Tree) and "(" not in str(tree):
         raise CogtreeError(f"{str(tree)!r} is not Newick text. Open a file with cogtree.read_tree.")
-    return parse_newick(str(tree))
+    parsed = tree if isinstance(tree, Tree) else parse_newick(str(tree))
+    limits.require_within(limits.LANGUAGES, len(parsed.tips), "tips", "The tree")
+    return parsed
 
 
 def parse_newick_trees(text: str, place: str) -> list[Tree]:
@@ -56,6 +57,9 @@ def parse_newick(text: str, place: str = "the tree") -> Tree:
             labels.append("")
             lengths.append(None)
             node = len(parents) - 1
+            limits.require_within(
+                limits.TREE_NODES, len(parents), "nodes or levels of nesting", place
+            )
         elif kind == ")" and inside:
             node = parents[node]
         elif kind in ("bare", "quoted") and previous in "(,)":

@@ -29,7 +29,7 @@ class ReadOptions:
     exclude_languages: str | Sequence[str] = ""
     """Leave these languages out."""
     exclude_reconstructed: bool = False
-    """Leave out the languages whose names start with Proto or carry an asterisk."""
+    """Leave out the languages whose names or IDs start with Proto or carry an asterisk."""
     concepts: str | Sequence[str] = ""
     """Keep only these concepts."""
     exclude_concepts: str | Sequence[str] = ""

@@ -6,6 +6,7 @@ from itertools import product
 
 from cogtree.formats.characters import Characters, count_cells
 from cogtree.formats.options import ReadOptions
+from cogtree.limits import require_matrix_within
 from cogtree.messages import CogtreeError
 
 PHYLIP_START = re.compile(r"\s*(\d{1,9})[ ]+(\d{1,9})[ \tISis]*[\r\n]")
@@ -16,6 +17,7 @@ def parse_phylip(text: str, place: str, options: ReadOptions) -> Characters:
     """The file does not say which dialect it is in. The one whose rows all fit is taken."""
     heading, *lines = (line for line in text.splitlines() if line.strip())
     languages, columns = map(int, re.findall(r"\d+", heading))
+    require_matrix_within(languages, columns, place)
     attempts = []
     for split, gather in product((_split_relaxed, _split_strict), (_interleaved, _sequential)):
         names, rows = gather(lines, split, languages, columns, options)

@@ -1,7 +1,5 @@
 """Opening a user's data and trees. The content, not the file's name, decides the format."""
 
-import zipfile
-import zlib
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
@@ -9,6 +7,7 @@ from typing import Any
 
 from cogtree.data.entropy import Alignment
 from cogtree.data.matrix import CognateMatrix, Source
+from cogtree.formats.archive import is_zip
 from cogtree.formats.characters import build_from_characters
 from cogtree.formats.cldf import read_cldf, read_cldf_zip
 from cogtree.formats.filters import apply_filters, list_cautions
@@ -19,7 +18,7 @@ from cogtree.formats.options import ReadOptions
 from cogtree.formats.phylip import PHYLIP_START, parse_fasta, parse_phylip
 from cogtree.formats.tables import parse_text_table, parse_workbook
 from cogtree.formats.text import FilePath, decode, hash_bytes, read_bytes, read_text
-from cogtree.formats.workbook import is_workbook, is_zip
+from cogtree.formats.workbook import is_workbook
 from cogtree.messages import CogtreeError, count, notices
 from cogtree.trees.tree import Tree
 
@@ -48,15 +47,10 @@ def refuse_dna(data: CognateMatrix | Alignment) -> CognateMatrix:
 def read_any(path: FilePath, **options: Any) -> CognateMatrix | Alignment:
     """Like `read`, but a DNA alignment is read too, for `inspect`."""
     chosen, location = ReadOptions(**options), Path(path)
-    try:
-        if location.is_dir():
-            return _finish(read_cldf(location, Source(location.resolve().name), chosen), chosen)
-        data = _parse(read_bytes(path), location, chosen)
-        return data if isinstance(data, Alignment) else _finish(data, chosen)
-    except (zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
-        raise CogtreeError(
-            f"{path} is or holds a damaged zip file ({error}). Get it again."
-        ) from error
+    if location.is_dir():
+        return _finish(read_cldf(location, Source(location.resolve().name), chosen), chosen)
+    data = _parse(read_bytes(path), location, chosen)
+    return data if isinstance(data, Alignment) else _finish(data, chosen)
 
 
 def example(**options: Any) -> CognateMatrix:

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from charset_normalizer import from_bytes
 
+from cogtree import limits
 from cogtree.messages import CogtreeError
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -17,6 +18,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 def read_bytes(path: FilePath) -> bytes:
     try:
+        limits.require_within(limits.FILE_BYTES, Path(path).stat().st_size, "bytes", str(path))
         return Path(path).read_bytes()
     except OSError as error:
         raise CogtreeError(f"Cannot read {path}: {error.strerror}. Check the path.") from error

@@ -1,19 +1,19 @@
 """A workbook's sheets as numbered rows of text."""
 
 import io
+import re
 import unicodedata
 from itertools import product
 from typing import Any
 
+from cogtree import limits
+from cogtree.formats.archive import is_zip, open_zip
 from cogtree.formats.delimited import Row
 from cogtree.messages import CogtreeError
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_CELL_WITH_CONTENT = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _EXCEL_PART, _OPEN_DOCUMENT_PART = b"xl/workbook.", b"opendocument.spreadsheet"
-
-
-def is_zip(content: bytes) -> bool:
-    return content.startswith(_ZIP)
 
 
 def is_workbook(content: bytes) -> bool:
@@ -25,6 +25,8 @@ def read_sheets(content: bytes, place: str) -> dict[str, list[Row]]:
     """The sheets that hold anything."""
     from python_calamine import CalamineError, CalamineWorkbook
 
+    if is_zip(content):
+        _check_extent(content, place)
     knows_merges = _OPEN_DOCUMENT_PART not in content
     sheets = {}
     try:
@@ -39,6 +41,19 @@ def read_sheets(content: bytes, place: str) -> dict[str, list[Row]]:
             f"{place} does not open as a workbook ({error}). Save it again."
         ) from error
     return {name: rows for name, rows in sheets.items() if rows}
+
+
+def _check_extent(content: bytes, place: str) -> None:
+    """A sheet is read as a full rectangle, so one stray cell far away can use all the memory."""
+    with open_zip(content, place, limits.FILE_BYTES) as archive:
+        for name in (each for each in archive.namelist() if each.startswith("xl/worksheets/")):
+            if cells := _CELL_WITH_CONTENT.findall(archive.read(name)):
+                letters = max({each for each, _ in cells}, key=lambda each: (len(each), each))
+                columns = sum((code - 64) * 26**power for power, code in enumerate(letters[::-1]))
+                extent = columns * max(int(row) for _, row in cells)
+                limits.require_within(
+                    limits.SHEET_CELLS, extent, "cells in the extent of a sheet", place
+                )
 
 
 def _as_text(cell: object) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cogtree.data.matrix import ABSENT, MISSING, PRESENT, CognateMatrix
+from cogtree.data.matrix import MISSING, CognateMatrix
 from cogtree.data.patterns import order_languages
 from cogtree.inference.convert import to_tree
 from cogtree.inference.remarks import remark_on_data, remark_on_tree
@@ -60,8 +60,7 @@ class Problem:
         return 8 * count_rows(len(self.data.languages)) * self.name.count_stored_numbers(self.data)
 
     def require_variation(self) -> None:
-        binary = self.data.binary
-        if not ((binary == PRESENT).any(axis=0) & (binary == ABSENT).any(axis=0)).any():
+        if not self.data.count_varying():
             raise CogtreeError(
                 f"There is no variation in {self.data.source.name}: for every concept, all "
                 "languages have the same cognate class, so no tree is better than another. "

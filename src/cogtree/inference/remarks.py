@@ -74,7 +74,7 @@ def remark_on_tree(tree: Tree) -> Iterator[str]:
         )
     if saturated := find_saturated(tree):
         tips = sorted(tree.labels[node] for node in saturated if not tree.children[node])
-        tips += ["whole groups"] if 0 < len(tips) < len(saturated) else []
+        tips += ["a whole group"] if 0 < len(tips) < len(saturated) else []
         yield (
             f"{count(len(saturated), 'branch is', 'branches are')} saturated"
             f"{f' (leading to {name_some(tips)})' if tips else ''}: under this model, "

@@ -121,15 +121,15 @@ def open_runner(
     if (stop := _enclosing_stop.get()) is not None:
         yield Runner(stop=stop)
         return
-    with ExitStack() as stack:
-        executor = _cluster.get() or stack.enter_context(
-            ThreadPoolExecutor(_count_threads(threads, task_bytes))
-        )
-        runner = Runner(executor, progress and sys.stderr.isatty(), store or _store.get())
-        try:
-            yield runner
-        finally:
-            runner.stop[0] = True
+    remote = _cluster.get()
+    executor = remote or ThreadPoolExecutor(_count_threads(threads, task_bytes))
+    runner = Runner(executor, progress and sys.stderr.isatty(), store or _store.get())
+    try:
+        yield runner
+    finally:
+        runner.stop[0] = True
+        if not remote:
+            executor.shutdown(wait=False)
 
 
 @contextmanager

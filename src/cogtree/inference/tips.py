@@ -27,7 +27,6 @@ def name_tips(tree: Tree, languages: Sequence[Language], needed: Collection[str]
         faults.append(f"In the tree twice, by name and by ID: {name_some(twice)}.")
     if faults:
         raise CogtreeError(
-            f"The tree's tips do not match the languages. {' '.join(faults)} "
-            "Correct the names, so that both have the same languages."
+            f"The tree's tips do not match the languages. {' '.join(faults)} Correct the names."
         )
     return tree.rename_tips(matched)

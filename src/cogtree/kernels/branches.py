@@ -40,7 +40,7 @@ def _turn_to(family: Family, tree: Topology, slot: int) -> None:
 def fit_edge(family: Family, tree: Topology, slot: int, tolerance: float) -> float:
     """Improve one length and return the gain. Stops once a step promises less than `tolerance`."""
     start = length = tree.lengths[slot]
-    if start == 0:
+    if start == 0 or tree.stop[0]:
         return 0.0
     _turn_to(family, tree, slot)
     too_short, too_long = 0.0, math.inf

@@ -120,13 +120,15 @@ def _fit(
                 remembered += 1
             slope = choose_direction(ascent, remembered)
             # Until a few steps have shown the curvature, a long valley looks like a summit.
-            if not slope > (enough if remembered >= min(len(ascent.point), 4) else _FLAT):
+            if tree.stop[0] or not slope > (
+                enough if remembered >= min(len(ascent.point), 4) else _FLAT
+            ):
                 break
             stride, reached = 1.0, -np.inf
             for _ in range(_MAX_BACKTRACKS):
                 place_trial(ascent, stride)
                 reached = _score(family, tree, ascent.trial, unscaled)
-                if reached > score:
+                if reached > score or tree.stop[0]:
                     break
                 # The top of the parabola through both scores and the slope.
                 stride *= max(0.1, 0.5 * slope * stride / (slope * stride + score - reached))

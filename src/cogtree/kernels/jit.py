@@ -1,14 +1,14 @@
 """The Numba settings of every kernel, and the seam between the search and the families."""
 
-import hashlib
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 from numba.extending import overload
 
+from cogtree.kernels.cache import KernelFiles
 from cogtree.messages import notices
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -17,14 +17,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # which cost more than the arithmetic on small wordlists.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
 _INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": False}
-
-
-def _digest_sources() -> bytes:
-    sources = sorted(Path(__file__).parent.glob("*.py"))
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
-
-
-_SOURCES_DIGEST = _digest_sources()
 
 
 class _CompilationNotice(event.Listener):  # type: ignore[misc]
@@ -36,7 +28,7 @@ class _CompilationNotice(event.Listener):  # type: ignore[misc]
         if not self.given and compilation.data["dispatcher"].__module__.startswith(__package__):
             self.given = True
             notices.warning(
-                "Compiling this model for your processor. It takes up to half a minute, once."
+                "Compiling for your processor. It takes up to a minute, once for each model."
             )
 
     def on_end(self, compilation: Any) -> None:
@@ -48,9 +40,11 @@ event.register("numba:compile", _CompilationNotice())
 
 def entry(function: Function) -> Function:
     """Compile a kernel that Python calls. It is cached on disk and releases the GIL."""
-    dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
-    # Numba's own stamp covers one file, and would miss a change to a callee in another.
-    dispatcher._cache._cache_file._source_stamp = _SOURCES_DIGEST
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    # Numba refuses if it can write neither beside the source nor in the user's cache.
+    with suppress(RuntimeError):
+        dispatcher.enable_caching()
+        dispatcher._cache._cache_file = KernelFiles(dispatcher._cache.cache_path, function.__name__)
     return cast(Function, dispatcher)
 
 

@@ -64,7 +64,7 @@ def _weigh_data(tables: Tables) -> Iterator[tuple[str, str, str]]:
             "At κ = 5, many symbols never occur",
             f"{fmean(each == 0 for each in cells):.0%} never occur",
         )
-    sizes = [row["concepts"] for row in tables["subsets"]]
+    sizes = [row["concepts"] for row in tables["subsets"] if row["concepts"]] or [0]
     yield (
         "Figure 12",
         "Almost all subsets have under 50 concepts",
@@ -115,7 +115,7 @@ def _weigh_models(tables: Tables) -> Iterator[tuple[str, str, str]]:
             yield (
                 "Figure 9",
                 claim,
-                "Median AIC: "
+                f"Median AIC of {len(scores['MK'])}: "
                 + ", ".join(f"{model} {median(v):.0f}" for model, v in scores.items()),
             )
     for scope, models, claim in (
@@ -131,7 +131,7 @@ def _weigh_models(tables: Tables) -> Iterator[tuple[str, str, str]]:
             yield (
                 "Figure 14",
                 claim,
-                "Median error: "
+                f"Median error of {len(errors['BIN'])}: "
                 + ", ".join(f"{model} {median(v):.3f}" for model, v in errors.items()),
             )
 

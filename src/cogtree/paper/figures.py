@@ -29,6 +29,8 @@ def _box(axes: Any, groups: Mapping[str, Mapping[str, float]], **labels: str) ->
         spread = np.linspace(-0.15, 0.15, len(each))
         axes.plot(position + spread, each, ".", color=PALETTE[0], alpha=0.6, markersize=4)
     axes.set(**labels)
+    if not any(values):
+        axes.set(yticks=[], xlabel="No dataset qualifies")
 
 
 def _stack(
@@ -138,7 +140,9 @@ def _validation(figure: Any, tables: Tables) -> None:
     def errors(scope: str, model: str) -> dict[str, float]:
         return select(tables, "crossval", "relative_error", scope=scope, model=model)
 
-    subsets, whole = figure.subplots(1, 2, width_ratios=(5, 2))
+    subsets, whole = figure.subplots(1, 2, width_ratios=(5, 2), sharey=True)
+    subsets.set_yscale("symlog", linthresh=0.1)
+    subsets.yaxis.set_major_formatter("{x:g}")
     _box(
         subsets,
         {model: errors("subset", model) for model in MODELS},

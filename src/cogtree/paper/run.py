@@ -20,7 +20,7 @@ from cogtree.paper.figures import draw_figures
 from cogtree.paper.tables import NAMES, Row, Tables, build_tables
 from cogtree.paper.tasks import PARTS, Settings, list_tasks, perform
 from cogtree.report.page import load_template
-from cogtree.report.sections import Section, Table, summarise
+from cogtree.report.tables import Section, Table, summarise
 
 PAGE_FILE, STORE_FILE = "study.html", "tasks.sqlite"
 _TASK_BYTES = 10**9
@@ -80,7 +80,7 @@ def study(
     require_at_least(0, seed, "seed")
     if folder.resolve() == Path(corpus).resolve():
         raise CogtreeError("The results need a folder other than the corpus's.")
-    check_folder(folder, [PAGE_FILE, *(f"{name}.csv" for name in NAMES)])
+    check_folder(folder, "study", [PAGE_FILE, *(f"{name}.csv" for name in NAMES)])
     least, settings = (
         Thresholds(min_languages, min_concepts, min_coverage),
         Settings(starts, splits, seed, effort == "full"),
@@ -89,12 +89,13 @@ def study(
         read = read_corpus(corpus, datasets, least)
         read += read_alignments(dna) if dna and "entropy" in parts else ()
     tasks = [task for dataset in read for task in list_tasks(dataset, parts, settings)]
-    notices.info("Running %s on %s.", count(len(tasks), "task"), count(len(read), "dataset"))
     longest_first = sorted(tasks, key=lambda task: -task.cost)
-    keys = [task.key for task in longest_first]
+    keys, store = [task.key for task in longest_first], Store(folder / STORE_FILE)
+    counts = count(len(set(keys)), "task"), count(len(read), "dataset"), len(store.load(keys))
+    notices.info("The study has %s on %s, and %d are done already.", *counts)
     with (
         holding_back(lambda notice: not notice.startswith("Compiling")),
-        open_runner(threads, progress, _TASK_BYTES, Store(folder / STORE_FILE)) as runner,
+        open_runner(threads, progress, _TASK_BYTES, store) as runner,
     ):
         results = dict(
             zip(keys, runner.attempt("Studying", perform, longest_first, keys), strict=True)
@@ -107,7 +108,9 @@ def study(
         for name, rows in found.tables.items()
         if rows
     }
-    write_folder(folder, files | {PAGE_FILE: _render_page(found, list(files))}, found.to_dict())
+    write_folder(
+        folder, "study", files | {PAGE_FILE: _render_page(found, list(files))}, found.to_dict()
+    )
     return found
 
 

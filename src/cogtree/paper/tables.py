@@ -77,7 +77,7 @@ def _list_unqualified(datasets: Sequence[Dataset], every_kappa: bool) -> Iterato
     for name, data, *_ in datasets:
         for kappa in KAPPAS if every_kappa else [3]:
             if isinstance(data, CognateMatrix) and not qualifies(data, kappa):
-                reason = "The subset has {} concepts for {} languages.".format(
+                reason = "The subset has fewer concepts ({}) than languages ({}), or none.".format(
                     *count_subset(data, kappa)
                 )
                 yield _state(name, "subset", {"kappa": kappa}, "skipped", reason)

@@ -1,1 +1,4 @@
-"""Drawings and the HTML page."""
+"""Results as tables, drawings and pages."""
+
+# Each registers how some results are shown.
+from cogtree.report import data_sections, notebook, sections  # noqa: F401

@@ -110,11 +110,14 @@ def draw(
                 Bar(edge, rows[0] - 0.4 * step, 3, rows[-1] - rows[0] + 0.8 * step, colours[group])
             )
             texts.append(Text(edge + 9, (rows[0] + rows[-1]) / 2, group, 0.9 * size, QUIET))
+    scale_text = (
+        f"{layout.scale_bar:g} (change, not time)"
+        if layout.scale_bar
+        else "No branch has a length."
+    )
     bottom, bar = step * (tips + 1) + 10, layout.scale_bar * scale
     bars.append(Bar(_MARGIN, bottom - 0.6, round(bar, 1), 1.2, INK))
-    texts.append(
-        Text(_MARGIN + bar + 6, bottom, f"{layout.scale_bar:g} (change, not time)", 11, QUIET)
-    )
+    texts.append(Text(_MARGIN + bar + 6, bottom, scale_text, 11, QUIET))
     texts += [
         Text(_MARGIN, bottom + 22 + 14 * row, line, 10, QUIET) for row, line in enumerate(caption)
     ]

@@ -10,7 +10,7 @@ from cogtree.analyses.distance import Distance
 from cogtree.analyses.properties import Properties
 from cogtree.analyses.support import Support
 from cogtree.formats.delimited import format_csv
-from cogtree.report.sections import quote_words
+from cogtree.report.tables import quote_words
 from cogtree.trees.support import as_percent
 from cogtree.trees.tree import quote_label
 

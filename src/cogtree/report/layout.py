@@ -16,14 +16,15 @@ class Layout(NamedTuple):
     rows: list[float]  # tips at 0, 1, 2 and so on, and inner nodes amid their children
     dotted: set[int]  # the branches that are not to scale
     unresolved: set[int]
-    scale_bar: float
+    scale_bar: float  # 0 if no branch has a length
 
 
 def lay_out(tree: Tree, supported: Collection[int] = ()) -> Layout:
     """A branch without length is hidden, unless it is `supported`."""
     saturated, drawn = find_saturated(tree), shorten_saturated(tree)
     if not any(drawn.lengths):
-        drawn = replace(tree, lengths=(1.0,) * len(tree.lengths))
+        evenly = replace(tree, lengths=(None, *[1.0] * (len(tree.lengths) - 1)))
+        return Layout(evenly, _place_rows(tree), set(range(1, len(tree.lengths))), set(), 0.0)
     unresolved, least = find_unresolved(tree), _LEAST_VISIBLE * max(drawn.depths)
     stretched = unresolved.intersection(supported)
     lengths = tuple(least if node in stretched else each for node, each in enumerate(drawn.lengths))

@@ -22,8 +22,11 @@ _REFERENCES = {
         "From easy to hopeless: predicting the difficulty of phylogenetic analyses. Molecular "
         "Biology and Evolution 39."
     ),
-    "Hammarström et al.": "Glottolog. Max Planck Institute for Evolutionary Anthropology, Leipzig.",
-    "Häuser and Stamatakis": "The cognate data bottleneck in language phylogenetics.",
+    "Hammarström et al.": (
+        "Glottolog [add the year and version that you used]. Max Planck Institute for "
+        "Evolutionary Anthropology, Leipzig."
+    ),
+    "Häuser and Stamatakis 2025": "The cognate data bottleneck in language phylogenetics.",
     "Holland et al. 2002": (
         "δ plots: a tool for analyzing phylogenetic distance data. Molecular Biology and "
         "Evolution 19."
@@ -63,10 +66,11 @@ def _list_steps(findings: Findings) -> Iterator[str]:
         f"{__version__}."
     )
     yield from _describe_method(findings)
-    if findings.constraint_test:
+    if held := findings.choices.constraint:
+        within = held.title if isinstance(held, Classification) else str(held).rstrip(";")
         yield (
-            "The search was constrained, and its tree tested against a free one with the AU test "
-            "(Shimodaira 2002)."
+            f"The search was held within {within}, and its tree tested against a free one with "
+            "the AU test (Shimodaira 2002)."
         )
     yield (
         f"Support is the share of the trees from {support.samples} bootstrap samples of the "
@@ -79,7 +83,7 @@ def _list_steps(findings: Findings) -> Iterator[str]:
     }.get(findings.rooting.method, findings.rooting.statement)
     yield (
         "A class counts as a branch's innovation if its marginal probability under "
-        f"{fit.model} (Häuser and Stamatakis) "
+        f"{fit.model} (Häuser and Stamatakis 2025) "
         "rises by a half or more along it. Tree-likeness is the δ score (Holland et al. 2002)."
     )
     if reference and findings.agreement:
@@ -107,6 +111,8 @@ def _describe_method(findings: Findings) -> Iterator[str]:
         )
         return
     similarity = "the share of concepts with a common cognate class"
+    if not fit.concepts:
+        similarity = "the share of cognate classes that two languages have in common"
     if "word distance" in support.methods:
         similarity = f"the mean of {similarity} and the words' edit similarity"
     if method == "nj":
@@ -123,8 +129,9 @@ def _describe_method(findings: Findings) -> Iterator[str]:
             "neighbour joining on the mean number of branches between two languages (Liu "
             "and Yu 2011)."
         )
+    unit = "concept" if fit.concepts else "word"
     yield (
-        "Branch lengths are replacements per concept, fitted to the cognate distances by "
+        f"Branch lengths are replacements per {unit}, fitted to the cognate distances by "
         "least squares."
     )
 
@@ -137,6 +144,7 @@ def write_command(findings: Findings) -> str:
         key: value for key, value in source.options.items() if value != getattr(defaults, key)
     }
     choices = findings.choices._asdict() | {"outgroup": findings.rooting.outgroup}
+    choices["root_by"] = None if findings.rooting.outgroup else findings.choices.root_by
     options = (_write_option(key, value) for key, value in (reading | choices).items())
     return shlex.join(
         [

@@ -10,7 +10,7 @@ from cogtree.inference.result import Fit
 from cogtree.messages import Displayed, render_html
 from cogtree.report.drawing import draw
 from cogtree.report.page import load_template, render_report, render_svg
-from cogtree.report.sections import summarise
+from cogtree.report.tables import summarise
 from cogtree.trees.tree import Tree
 
 

@@ -13,7 +13,7 @@ from cogtree.analyses.support import Branch
 from cogtree.data.matrix import PRESENT
 from cogtree.report.drawing import PALETTE, Drawing, draw
 from cogtree.report.methods import describe_methods, write_command
-from cogtree.report.sections import describe_misfits, summarise
+from cogtree.report.tables import summarise
 from cogtree.report.verdict import name_group, state_verdict
 from cogtree.trees.support import as_percent
 
@@ -43,7 +43,6 @@ def render_report(findings: Findings) -> str:
             verdict=state_verdict(findings),
             drawing=draw_findings(findings, captioned=False),
             summarise=summarise,
-            misfits=describe_misfits(findings.ancestors),
             marks=_explain_marks(findings),
             caveat=CAVEAT,
             methods=describe_methods(findings),
@@ -58,23 +57,26 @@ def render_svg(drawing: Drawing) -> str:
 
 
 def draw_findings(findings: Findings, *, captioned: bool) -> Drawing:
-    root = "an estimate" if findings.rooting.estimated else "set by the outgroup"
-    caption = (
-        textwrap.wrap(f"{_explain_marks(findings)} The root is {root}.", 110) if captioned else ()
-    )
-    return draw(
-        findings.rooting.tree, findings.support.branches, _choose_subgroups(findings), caption
-    )
+    rooting = findings.rooting
+    root = "The root is an estimate." if rooting.estimated else rooting.statement
+    caption = textwrap.wrap(f"{_explain_marks(findings)} {root}", 110) if captioned else ()
+    return draw(rooting.tree, findings.support.branches, _choose_subgroups(findings), caption)
 
 
 def _explain_marks(findings: Findings) -> str:
     support = findings.support
+    reference = findings.choices.reference
+    colours = (
+        f" Colours mark the main subgroups in {reference.title}; other languages have none."
+        if reference and _choose_subgroups(findings)
+        else ""
+    )
     disputed = any(each.disputed for each in support.branches)
     return (
         "Numbers are bootstrap support in percent; branches below 70 are grey, and any "
         "dotted ones are not to scale."
-        + f" † marks where {' and '.join(support.methods)} differ by 40 points or more."
-        * disputed
+        + f" † marks where {' and '.join(support.methods)} differ by 40 points or more." * disputed
+        + colours
     )
 
 

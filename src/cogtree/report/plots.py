@@ -91,6 +91,7 @@ def print_drawing(drawing: Drawing) -> bytes:
                 size=0.92 * size * scale,
                 color=colour,
                 ha=side,
+                bbox={"color": "white", "pad": 0} if anchor == "end" else None,
                 transform=place,
             )
         return save(figure, "pdf")
@@ -101,28 +102,30 @@ def plot_properties(found: Properties, kind: str) -> bytes:
     rows = 1 + len(found.symbols) if found.concepts else 0
     tall = 0.8 + 0.16 * len(languages)
     with open_figure(9, tall + 2 * rows) as figure:
-        grid = figure.add_gridspec(rows + 1, 2, height_ratios=[2] * rows + [tall])
+        grid = figure.add_gridspec(rows + 1, 2, height_ratios=[tall] + [2] * rows)
         if found.concepts:
             counts = (
                 (found.nu_counts, "Classes in a cell (ν)", "Cells"),
                 (found.kappa_subsets, "Classes of a concept (κ)", "Concepts"),
             )
             for column, (sizes, across, up) in enumerate(counts):
-                axes = figure.add_subplot(grid[0, column], xlabel=across, ylabel=up)
+                axes = figure.add_subplot(grid[1, column], xlabel=across, ylabel=up)
                 axes.bar(list(sizes), list(sizes.values()), color=PALETTE[0])
                 axes.locator_params(integer=True)
-        for row, (kappa, symbols) in enumerate(found.symbols.items(), 1):
-            axes = figure.add_subplot(grid[row, :], ylabel=f"Cells, κ = {kappa}")
+        for row, (kappa, symbols) in enumerate(found.symbols.items(), 2):
+            axes = figure.add_subplot(
+                grid[row, :],
+                xlabel=f"State at κ = {kappa}: a 1 for each class in the cell",
+                ylabel="Cells",
+            )
             axes.bar(
                 [each.bits for each in symbols], [each.cells for each in symbols], color=PALETTE[0]
             )
             axes.tick_params("x", rotation=90 * (kappa > 4), labelsize=7)
         names = [each.name for each in languages]
-        left = figure.add_subplot(grid[rows, 0], xlabel="δ score (0 is tree-like)", ymargin=0)
+        left = figure.add_subplot(grid[0, 0], xlabel="δ score (0 is tree-like)", ymargin=0)
         left.barh(names, [each.delta or 0 for each in languages], color=PALETTE[0])
-        right = figure.add_subplot(
-            grid[rows, 1], xlabel="Coverage", xlim=(0, 1), ymargin=0, yticks=[]
-        )
+        right = figure.add_subplot(grid[0, 1], xlabel="Coverage", xlim=(0, 1), ymargin=0, yticks=[])
         right.barh(range(len(names)), [each.coverage for each in languages], color=PALETTE[1])
         return save(figure, kind)
 

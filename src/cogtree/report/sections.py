@@ -1,8 +1,6 @@
-"""Each kind of result as tables and sentences, for the terminal, the report and notebooks."""
+"""Each analysis's result, as tables and sentences."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import singledispatch
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator
 
 from cogtree.analyses.ancestors import CAVEAT, Ancestors
 from cogtree.analyses.compare import Comparison
@@ -10,48 +8,16 @@ from cogtree.analyses.crossval import CrossValidation
 from cogtree.analyses.difficulty import Difficulty
 from cogtree.analyses.distance import Distance
 from cogtree.analyses.predict import Prediction
-from cogtree.analyses.properties import THIN_OVERLAP, Properties
 from cogtree.analyses.root import Rooting
 from cogtree.analyses.sufficiency import Sufficiency
 from cogtree.analyses.support import Support
 from cogtree.analyses.topotest import TopologyTest
 from cogtree.analyses.train import Training
 from cogtree.inference.result import Fit
-from cogtree.messages import count, name_some
+from cogtree.messages import name_some
 from cogtree.report.facts import list_facts
+from cogtree.report.tables import Section, Table, format_number, quote_words, summarise
 from cogtree.trees.support import as_percent
-
-_MOST_ROWS = 25
-
-
-class Table(NamedTuple):
-    title: str
-    header: Sequence[str]  # empty for a list of named values
-    rows: Sequence[Sequence[str]]
-
-    def list_numeric(self) -> list[bool]:
-        """Which columns align right."""
-        columns = list(zip(*self.rows, strict=True))
-        return [
-            bool(index and self.header) and all(cell[:1] in "-0123456789" for cell in column)
-            for index, column in enumerate(columns)
-        ]
-
-
-Section: TypeAlias = Table | str
-
-
-def _number(value: float | None, form: str) -> str:
-    return "-" if value is None else format(value, form)
-
-
-def quote_words(examples: Sequence[tuple[str, str]]) -> str:
-    return "; ".join(f"{language} {word}".strip() for language, word in examples)
-
-
-@singledispatch
-def summarise(result: object) -> Iterable[Section]:
-    raise NotImplementedError(type(result))
 
 
 @summarise.register
@@ -70,9 +36,9 @@ def _comparison(comparison: Comparison) -> Iterator[Section]:
                 fit.model,
                 f"{fit.log_likelihood:.2f}",
                 str(fit.free_parameters),
-                *(_number(value, ".1f") for value in (fit.aic, fit.aicc, fit.bic)),
-                _number(standing.akaike_weight, ".3f"),
-                _number(standing.rank, "d"),
+                *(format_number(value, ".1f") for value in (fit.aic, fit.aicc, fit.bic)),
+                format_number(standing.akaike_weight, ".3f"),
+                format_number(standing.rank, "d"),
             ]
         )
     yield from (Table(title, header, rows) for title, rows in groups.items())
@@ -198,7 +164,9 @@ def _topotest(result: TopologyTest) -> Iterator[Section]:
     yield (
         f"The AU test rejects, at 5%: {rejected or 'none'}. KH to AU are p-values, and "
         "RELL and ELW "
-        "share out the confidence. A hypothesis that is not rejected is not thereby confirmed."
+        "are weights. Hypotheses that lead to one tree share its values, so a row that is "
+        "0.00 behind "
+        "is as good as the best tree. One that is not rejected is not thereby confirmed."
     )
 
 
@@ -250,7 +218,7 @@ def _ancestors(result: Ancestors) -> Iterator[Section]:
             result.tree.node_names[node],
             name_some(result.tree.list_names_below(node)),
             str(len(words)),
-            "; ".join(words[:3]),
+            "; ".join(words[:6]),
         ]
         for node, words in by_node.items()
     ]
@@ -258,10 +226,10 @@ def _ancestors(result: Ancestors) -> Iterator[Section]:
         f"Shared innovations under {result.model}", ("Node", "Languages", "Number", "Such as"), rows
     )
     yield f"{result.root} {CAVEAT}"
-    yield from describe_misfits(result)
+    yield from _describe_misfits(result)
 
 
-def describe_misfits(result: Ancestors) -> Iterator[Section]:
+def _describe_misfits(result: Ancestors) -> Iterator[Section]:
     rows = [
         [each.concept, each.cognate_class, f"{each.origins:.1f}", quote_words(each.examples)]
         for each in result.misfits
@@ -279,106 +247,3 @@ def describe_misfits(result: Ancestors) -> Iterator[Section]:
         "and miscoding; "
         "parallel shifts of meaning and retained old words look the same."
     )
-
-
-@summarise.register
-def _properties(found: Properties) -> Iterator[Section]:
-    entropy = ["Entropy", f"{found.entropy_bits:,.1f} bits", "summed over the columns"]
-    if found.sites is not None:
-        yield Table(
-            "DNA",
-            (),
-            [["Sequences", str(found.languages), ""], ["Sites", f"{found.sites:,}", ""], entropy],
-        )
-        return
-    per_language = f"{(found.concepts or 0) / found.languages:.1f} for each language"
-    yield Table(
-        "The data",
-        (),
-        [
-            ["Languages", str(found.languages), ""],
-            [
-                "Concepts",
-                _number(found.concepts, ","),
-                per_language if found.concepts else "the file marks none",
-            ],
-            ["Binary columns", _number(found.binary_columns, ","), "one for each cognate class"],
-            entropy,
-            ["Coverage", _number(found.coverage, ".1%"), "of the cells have data"],
-            [
-                "δ score",
-                _number(found.delta, ".3f"),
-                "0 on a perfect tree; about 0.35 or more in a dialect chain",
-            ],
-            ["Q-residual", _number(found.q_residual, ".4f"), "0 on a perfect tree"],
-        ],
-    )
-    if found.concepts:
-        yield from _describe_concepts(found)
-    languages = sorted(found.by_language, key=lambda each: -(each.delta or 0))
-    rows = [
-        [
-            each.name,
-            f"{each.coverage:.0%}",
-            _number(each.delta, ".3f"),
-            _number(each.q_residual, ".4f"),
-        ]
-        for each in languages
-    ]
-    yield Table(
-        "Languages, the least tree-like first",
-        ("Language", "Coverage", "δ score", "Q-residual"),
-        rows,
-    )
-    if found.identical_languages:
-        yield f"Identical in these data: {'; '.join(map(' = '.join, found.identical_languages))}."
-    if found.thin_pairs:
-        title = (
-            f"{count(found.thin_pair_count, 'pair shares', 'pairs share')} under "
-            f"{THIN_OVERLAP:.0%} of the concepts"
-        )
-        rows = [[one, other, str(shared)] for one, other, shared in found.thin_pairs[:_MOST_ROWS]]
-        yield Table(title, ("Language", "And", "Concepts"), rows)
-
-
-def _describe_concepts(found: Properties) -> Iterator[Section]:
-    cells = sum(found.nu_counts.values())
-    rows = [
-        [str(nu), f"{size:,}", f"{size / cells:.1%}"]
-        for nu, size in found.nu_counts.items()
-        if size
-    ]
-    yield Table("Classes in a cell (ν; 0 is missing)", ("ν", "Cells", "Share"), rows)
-    sizes = {str(kappa): size for kappa, size in found.kappa_subsets.items() if kappa <= 6}
-    sizes["over 6"] = (found.concepts or 0) - sum(sizes.values())
-    unseen = {
-        str(kappa): f"{sum(not each.cells for each in symbols)} of {len(symbols)}"
-        for kappa, symbols in found.symbols.items()
-    }
-    rows = [
-        [kappa, str(size), f"{size / found.languages:.2f}", unseen.get(kappa, "-")]
-        for kappa, size in sizes.items()
-    ]
-    yield Table(
-        "Classes of a concept (κ)", ("κ", "Concepts", "Per language", "States never seen"), rows
-    )
-    rows = [
-        [
-            str(kappa),
-            ", ".join(f"{each.bits}: {each.cells}" for each in symbols if each.cells) + ".",
-        ]
-        for kappa, symbols in found.symbols.items()
-    ]
-    if rows:
-        yield Table(
-            "Cells in each state of the bit-vector encoding",
-            (),
-            [[f"κ = {k}", text] for k, text in rows],
-        )
-    thin = sorted(
-        (each for each in found.by_concept if each.coverage < 1), key=lambda each: each.coverage
-    )
-    if rows := [[each.name, f"{each.coverage:.0%}", str(each.classes)] for each in thin[:10]]:
-        yield Table(
-            "The concepts with the least coverage", ("Concept", "Coverage", "Classes"), rows
-        )

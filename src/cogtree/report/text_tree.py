@@ -35,4 +35,10 @@ def draw_tree(tree: Tree, width: int, *, ascii_only: bool = False) -> str:
         for cells, name in zip(grid, tree.tip_names, strict=True)
     ]
     bar = layout.scale_bar
-    return "\n".join([*lines, "", f"{glyphs[_LEFT] * round(bar * scale)} {bar:g}"])
+    return "\n".join(
+        [
+            *lines,
+            "",
+            f"{glyphs[_LEFT] * round(bar * scale)} {bar:g}" if bar else "No branch has a length.",
+        ]
+    )

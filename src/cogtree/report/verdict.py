@@ -1,11 +1,12 @@
 """A few plain sentences that follow from the numbers."""
 
 from collections.abc import Iterator, Sequence
+from statistics import median
 
 import numpy as np
 
 from cogtree.analyses.findings import Findings
-from cogtree.analyses.support import FAIR, SOLID, Branch, Support
+from cogtree.analyses.support import FAIR, FEWEST_CONCEPTS, SOLID, Branch, Support
 from cogtree.data.bitvector import KAPPAS
 from cogtree.messages import count, name_some
 from cogtree.trees.support import as_percent
@@ -20,6 +21,7 @@ _CHAIN_LIKE = 0.35
 def state_verdict(findings: Findings) -> list[str]:
     return [
         *_judge_groups(findings),
+        *_judge_root(findings),
         *_judge_reference(findings),
         *_judge_data(findings),
         *_judge_models(findings),
@@ -43,9 +45,12 @@ def name_group(languages: Sequence[str], findings: Findings) -> str:
             and set(subgroup.languages) == set(languages)
         ):
             return subgroup.name
+    others = sorted(set(findings.rooting.tree.tip_names) - set(languages))
     if len(languages) <= _MOST_MEMBERS_NAMED:
         return " + ".join(languages)
-    return f"the {len(languages)} from {languages[0]} to {languages[-1]}"
+    if 0 < len(others) <= _MOST_MEMBERS_NAMED:
+        return f"all but {' + '.join(others)}"
+    return f"{languages[0]}, {languages[-1]} and {len(languages) - 2} more"
 
 
 def _name_largest(branches: Sequence[Branch], findings: Findings) -> str:
@@ -56,17 +61,24 @@ def _name_largest(branches: Sequence[Branch], findings: Findings) -> str:
 
 def _judge_groups(findings: Findings) -> Iterator[str]:
     groups = list_groups(findings.support)
+    yield from findings.support.remarks
+    if findings.ancestors.data.count_varying() < FEWEST_CONCEPTS:
+        return
     solid = [each for each in groups if each.felsenstein >= SOLID]
+    fair = [each for each in groups if FAIR <= each.felsenstein < SOLID]
     weak = [each for each in groups if each.felsenstein < FAIR]
-    of_all = f"the tree's {count(len(groups), 'group')}"
     if solid:
-        verb = "is" if len(solid) == 1 else "are"
-        yield (
-            f"Of {of_all}, {len(solid)} {verb} solid, with support of 95% or "
-            f"more{_name_largest(solid, findings)}."
+        counted = (
+            f"{len(solid)} of {count(len(groups), 'group')} {'is' if len(solid) == 1 else 'are'}"
         )
+        yield f"{counted} solid, with support of 95% or more{_name_largest(solid, findings)}."
     else:
-        yield f"Of {of_all}, none is solid: none has support of 95% or more."
+        yield "No group is solid, with support of 95% or more."
+    if fair:
+        yield (
+            f"{count(len(fair), 'group is', 'groups are')} likely, at 70% to "
+            f"94%{_name_largest(fair, findings)}."
+        )
     if weak:
         counted = count(len(weak), "group has", "groups have")
         yield (
@@ -77,11 +89,15 @@ def _judge_groups(findings: Findings) -> Iterator[str]:
         methods = " and ".join(findings.support.methods).capitalize()
         yield (
             f"{methods} disagree on {count(len(disputed), 'group')}, marked "
-            f"†{_name_largest(disputed, findings)}."
+            f"† in the figure{_name_largest(disputed, findings)}."
         )
     if unstable := findings.support.unstable:
         yield f"The data do not settle the place of {name_some(unstable)}."
-    yield from findings.support.remarks
+    if findings.support.options["method"] == "ml":
+        yield from (each for each in findings.fit.remarks if "saturated" in each)
+
+
+def _judge_root(findings: Findings) -> Iterator[str]:
     if findings.rooting.misplaced:
         yield findings.rooting.statement
 
@@ -99,10 +115,13 @@ def _judge_reference(findings: Findings) -> Iterator[str]:
         )
     if findings.constraint_test:
         held = findings.constraint_test.trees[-1]
+        chance = (
+            f"p = {int(1000 * held.verdict.au) / 1000}" if held.verdict.au >= 0.001 else "p < 0.001"
+        )
         yield (
             f"The tree was held to a constraint, which costs {held.behind:.1f} in log-likelihood. "
-            f"The data {'reject' if held.rejected else 'do not reject'} it (AU test, p = "
-            f"{held.verdict.au:.3f}). Support comes from searches without the constraint."
+            f"The data {'reject' if held.rejected else 'do not reject'} it (AU test, {chance}). "
+            "Support comes from searches without the constraint."
         )
 
 
@@ -118,21 +137,29 @@ def _judge_data(findings: Findings) -> Iterator[str]:
 
 def _judge_models(findings: Findings) -> Iterator[str]:
     if findings.crossval:
-        binary, cog = models = findings.crossval.models
-        carried = [each.model for each in models if each.relative_error < _TOLERABLE_OVERFIT]
-        leads = np.subtract(cog.test_log_likelihoods, binary.test_log_likelihoods)
-        better = "COG" if leads.min() > 0 else "BIN" if leads.max() < 0 else ""
+        binary, cog = findings.crossval.models
+        # One split with a change that training never saw would decide a mean.
+        errors = {each.model: max(median(each.relative_errors), 0) for each in (binary, cog)}
+        carried = [model for model, error in errors.items() if error < _TOLERABLE_OVERFIT]
         able = " and ".join(carried) + " alone" * (len(carried) == 1) or "neither BIN nor COG"
+        leads = np.subtract(cog.test_log_likelihoods, binary.test_log_likelihoods)
+        better = "COG" if leads.min() > 0 else "BIN" if leads.max() < 0 else "Neither"
         yield (
-            f"The data can carry {able}: overfitting, the loss of fit on unseen concepts, is "
-            f"{max(binary.relative_error, 0):.0%} under BIN and "
-            f"{max(cog.relative_error, 0):.0%} under COG. "
-            + (f"{better} predicts them better." if better else "Neither predicts them better.")
+            f"The data can carry {able}, in that a model should fit unseen concepts "
+            "under 10% worse: "
+            f"BIN loses {errors['BIN']:.0%} and COG {errors['COG']:.0%}. {better} predicts "
+            "them better."
+            + " Support allows for that, but the models' estimates are shaky."
+            * (not carried)
         )
-    sizes = [findings.properties.kappa_subsets.get(kappa, 0) for kappa in KAPPAS]
+    largest = max(findings.properties.kappa_subsets.get(kappa, 0) for kappa in KAPPAS)
     branches = 2 * findings.fit.languages - 3
-    if findings.data.marks_concepts and max(sizes) <= branches:
-        yield (
-            "The data cannot carry the models of a κ-subset: the largest has "
-            f"{count(max(sizes), 'concept')} for {branches} branch lengths."
-        )
+    if findings.data.marks_concepts and largest <= branches:
+        sizes = f"at most {count(largest, 'concept')} for {branches} branch lengths"
+        if findings.fit.kappa:
+            yield f"This subset is too small for its model: it has {sizes}."
+        else:
+            yield (
+                "The models of --kappa, which this tree does not use, would have too "
+                f"little: {sizes}."
+            )

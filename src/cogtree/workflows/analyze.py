@@ -65,7 +65,7 @@ class Analysis(Findings):
             **exports.export_properties(self.properties),
             **(exports.export_agreement(self.agreement) if self.agreement else {}),
         }
-        write_folder(Path(folder), files, self.to_dict())
+        write_folder(Path(folder), "analyze", files, self.to_dict())
 
 
 def analyze(
@@ -95,7 +95,7 @@ def analyze(
     """
     ModelName("BIN").select(data)
     if output is not None:
-        check_folder(Path(output), _FILES)
+        check_folder(Path(output), "analyze", _FILES)
     choices = Choices(
         method,
         model,

@@ -1,0 +1,116 @@
+"""The properties of the data, as tables and sentences."""
+
+from collections.abc import Iterator
+
+from cogtree.analyses.properties import THIN_OVERLAP, Properties
+from cogtree.messages import count
+from cogtree.report.tables import Section, Table, format_number, summarise
+
+_MOST_ROWS = 25
+
+
+@summarise.register
+def _properties(found: Properties) -> Iterator[Section]:
+    entropy = ["Entropy", f"{found.entropy_bits:,.1f} bits", "summed over the columns"]
+    if found.sites is not None:
+        yield Table(
+            "DNA",
+            (),
+            [["Sequences", str(found.languages), ""], ["Sites", f"{found.sites:,}", ""], entropy],
+        )
+        return
+    per_language = f"{(found.concepts or 0) / found.languages:.1f} for each language"
+    yield Table(
+        "The data",
+        (),
+        [
+            ["Languages", str(found.languages), ""],
+            [
+                "Concepts",
+                format_number(found.concepts, ","),
+                per_language if found.concepts else "the file marks none",
+            ],
+            [
+                "Binary columns",
+                format_number(found.binary_columns, ","),
+                "one for each cognate class",
+            ],
+            entropy,
+            ["Coverage", format_number(found.coverage, ".1%"), "of the cells have data"],
+            [
+                "δ score",
+                format_number(found.delta, ".3f"),
+                "0 on a perfect tree; about 0.35 or more in a dialect chain",
+            ],
+            ["Q-residual", format_number(found.q_residual, ".4f"), "0 on a perfect tree"],
+        ],
+    )
+    if found.concepts:
+        yield from _describe_concepts(found)
+    languages = sorted(found.by_language, key=lambda each: -(each.delta or 0))
+    rows = [
+        [
+            each.name,
+            f"{each.coverage:.0%}",
+            format_number(each.delta, ".3f"),
+            format_number(each.q_residual, ".4f"),
+        ]
+        for each in languages
+    ]
+    yield Table(
+        "Languages, the least tree-like first",
+        ("Language", "Coverage", "δ score", "Q-residual"),
+        rows,
+    )
+    if found.identical_languages:
+        yield f"Identical in these data: {'; '.join(map(' = '.join, found.identical_languages))}."
+    if found.thin_pairs:
+        title = (
+            f"{count(found.thin_pair_count, 'pair shares', 'pairs share')} under "
+            f"{THIN_OVERLAP:.0%} of the concepts"
+        )
+        rows = [[one, other, str(shared)] for one, other, shared in found.thin_pairs[:_MOST_ROWS]]
+        yield Table(title, ("Language", "And", "Concepts"), rows)
+
+
+def _describe_concepts(found: Properties) -> Iterator[Section]:
+    cells = sum(found.nu_counts.values())
+    rows = [
+        [str(nu), f"{size:,}", f"{size / cells:.1%}"]
+        for nu, size in found.nu_counts.items()
+        if size
+    ]
+    yield Table("Classes in a cell (ν; 0 is missing)", ("ν", "Cells", "Share"), rows)
+    sizes = {str(kappa): size for kappa, size in found.kappa_subsets.items() if kappa <= 6}
+    sizes["over 6"] = (found.concepts or 0) - sum(sizes.values())
+    unseen = {
+        str(kappa): f"{sum(not each.cells for each in symbols)} of {len(symbols)}"
+        for kappa, symbols in found.symbols.items()
+    }
+    rows = [
+        [kappa, str(size), f"{size / found.languages:.2f}", unseen.get(kappa, "-")]
+        for kappa, size in sizes.items()
+    ]
+    yield Table(
+        "Classes of a concept (κ)", ("κ", "Concepts", "Per language", "States never seen"), rows
+    )
+    rows = [
+        [
+            str(kappa),
+            ", ".join(f"{each.bits}: {each.cells}" for each in symbols if each.cells) + ".",
+        ]
+        for kappa, symbols in found.symbols.items()
+    ]
+    if rows:
+        yield Table(
+            "Cells in each state of the bit-vector encoding",
+            (),
+            [[f"κ = {k}", text] for k, text in rows],
+        )
+    thin = sorted(
+        (each for each in found.by_concept if each.coverage < 1), key=lambda each: each.coverage
+    )
+    if rows := [[each.name, f"{each.coverage:.0%}", str(each.classes)] for each in thin[:10]]:
+        yield Table(
+            "The concepts with the least coverage", ("Concept", "Coverage", "Classes"), rows
+        )
