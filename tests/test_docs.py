@@ -57,3 +57,16 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
             ]
+
+
+def test_imports_point_one_way():
+    table = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8").split("## ")[0]
+    packages = re.findall(r"^\| `(\w+)` \|", table, re.M)
+    source = Path(cogtree.__file__).parent
+    assert set(packages) == {path.parent.name for path in source.glob("*/__init__.py")}
+    for position, package in enumerate(packages):
+        for path in (source / package).glob("*.py"):
+            imported = re.findall(
+                r"(?:from|import) cogtree\.(\w+)", path.read_text(encoding="utf-8")
+            )
+            assert not set(imported) & set(packages[position + 1 :]), path

@@ -15,6 +15,7 @@ from cogtree.analyses.properties import inspect
 from cogtree.data.bitvector import KAPPAS
 from cogtree.data.entropy import Alignment
 from cogtree.data.matrix import CognateMatrix
+from cogtree.data.patterns import order_languages
 from cogtree.inference.infer import infer
 from cogtree.inference.runner import open_runner
 from cogtree.inference.store import make_key
@@ -23,8 +24,9 @@ from cogtree.paper.corpus import Dataset
 
 PARTS = ("entropy", "subsets", "models", "crossval", "difficulty")
 MODELS = ("BIN", "MK", "GTR", "COGs", "COG")
-# Bounds on the work of one task at the usual effort: languages² × columns, or × states.
-_MOST_FOR_BIN, _MOST_FOR_COG = 3e7, 3e7
+# In languages² × columns under BIN, and × Σκ² under COG.
+_LARGE, _MOST_FOR_BIN, _MOST_FOR_COG = 2e7, 5e7, 2e8
+_FEW_SPLITS = 3
 _FEW_STARTS = 2
 
 
@@ -75,10 +77,22 @@ def list_tasks(dataset: Dataset, parts: Collection[str], settings: Settings) -> 
     if "crossval" in parts:
         yield from _list_validations(name, data, settings)
     if "difficulty" in parts:
-        work = len(data.languages) ** 2 * data.binary.shape[1]
-        cut = work > 5 * _MOST_FOR_BIN and not settings.full
-        options = {"searches": 10 if cut else SEARCHES, "seed": settings.seed}
-        yield Task(name, data, "difficulty", options, work, "10 searches" * cut)
+        part, work, lowered = _shrink(data, 1, _MOST_FOR_BIN, settings)
+        options = {"searches": 20 if lowered else SEARCHES, "seed": settings.seed}
+        yield Task(name, part, "difficulty", options, work, lowered and f"{lowered}, 20 searches")
+
+
+def _shrink(
+    data: CognateMatrix, power: int, most: float, settings: Settings
+) -> tuple[CognateMatrix, float, str]:
+    """A sample of the languages within `most` work, that work, and a note if any were left out."""
+    rows = np.random.default_rng(settings.seed).permutation(order_languages(data))
+    part = data
+    while (
+        work := len(part.languages) ** 2 * float((part.kappas**power).sum())
+    ) > most and not settings.full:
+        part = data.take_languages(rows[: int(0.9 * len(part.languages))]).drop_unattested()
+    return part, work, "" if part is data else f"{len(part.languages)} languages"
 
 
 def _list_searches(name: str, data: CognateMatrix, settings: Settings) -> Iterator[Task]:
@@ -98,22 +112,20 @@ def _list_validations(name: str, data: CognateMatrix, settings: Settings) -> Ite
     squared = len(data.languages) ** 2
     for model in MODELS if qualifies(data, 3) else ():
         yield Task(name, data, "crossval", {"models": model, "kappa": 3, **usual}, 1000 * squared)
-    work = squared * data.binary.shape[1]
-    few = {} if settings.full else {"starts": min(settings.starts, _FEW_STARTS)}
-    cut = few if work > _MOST_FOR_BIN else {}
-    lowered = f"{_FEW_STARTS} starts" * bool(cut)
-    yield Task(name, data, "crossval", {"models": "BIN", **usual, **cut}, work, lowered)
-    work, lowered = squared * int((data.kappas**2).sum()), f"{_FEW_STARTS} starts" * bool(few)
-    if work > _MOST_FOR_COG and not settings.full:
-        few["splits"] = min(settings.splits, 3)
-        kept = min(
-            max(round(len(data.concepts) * 10 * _MOST_FOR_COG / work), 25), len(data.concepts)
+    for models, power, most in (("BIN", 1, _MOST_FOR_BIN), ("BIN,COG", 2, _MOST_FOR_COG)):
+        part, work, sampled = _shrink(data, power, most, settings)
+        fewer = {}
+        if work > _LARGE or "COG" in models:
+            fewer["starts"] = _FEW_STARTS
+        if sampled or (work > _LARGE and "COG" in models):
+            fewer["splits"] = _FEW_SPLITS
+        fewer = {
+            key: size for key, size in fewer.items() if size < usual[key] and not settings.full
+        }
+        lowered = ", ".join(
+            filter(None, [sampled, *(f"{size} {key}" for key, size in fewer.items())])
         )
-        lowered += f", {few['splits']} splits" + f", {kept} concepts" * (kept < len(data.concepts))
-        data = data.take_concepts(
-            np.random.default_rng(settings.seed).permutation(len(data.concepts)) < kept
-        )
-    yield Task(name, data, "crossval", {"models": "BIN,COG", **usual, **few}, work, lowered)
+        yield Task(name, part, "crossval", {"models": models, **usual, **fewer}, work, lowered)
 
 
 def perform(task: Task) -> dict[str, Any]:

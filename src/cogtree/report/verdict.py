@@ -45,11 +45,11 @@ def name_group(languages: Sequence[str], findings: Findings) -> str:
             and set(subgroup.languages) == set(languages)
         ):
             return subgroup.name
-    others = sorted(set(findings.rooting.tree.tip_names) - set(languages))
     if len(languages) <= _MOST_MEMBERS_NAMED:
         return " + ".join(languages)
-    if 0 < len(others) <= _MOST_MEMBERS_NAMED:
-        return f"all but {' + '.join(others)}"
+    everyone = findings.rooting.tree.tip_names
+    if 0 < len(everyone) - len(languages) <= _MOST_MEMBERS_NAMED:
+        return f"all but {' + '.join(sorted(set(everyone) - set(languages)))}"
     return f"{languages[0]}, {languages[-1]} and {len(languages) - 2} more"
 
 
