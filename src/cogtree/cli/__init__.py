@@ -71,6 +71,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     notices.setLevel(logging.INFO)
     try:
         app(arguments)
+        sys.stdout.flush()
     except CogtreeError as error:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
@@ -78,6 +79,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stdout.flush()
         # An orderly exit would wait for the kernels' threads. Files are whole or gone by now.
         os._exit(_INTERRUPTED)
+    except BrokenPipeError:
+        # The reader has gone, as `head` does, and a last flush would only fail again.
+        os._exit(1)
     except MemoryError:
         sys.exit("Error: The memory ran out. Use fewer --threads, a simpler model, or fewer data.")
     finally:

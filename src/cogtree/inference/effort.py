@@ -15,6 +15,8 @@ _ROUNDING = 2e-7
 _LEAST_REACH, _LEAST_MARGIN = 4.0, 1.0
 # Where a branch is worth less than this, a second look wins less back, in proportion.
 _FULL_LOOK_COST = 40.0
+# On huge data, most of a branch's cost lies in words of one language, which favour no place.
+_HUGE_BELOW, _MOST_COST_IF_HUGE = -1e5, 50.0
 
 
 class Level(NamedTuple):
@@ -28,6 +30,8 @@ class Level(NamedTuple):
 
     def scale_to(self, fitted: Candidate) -> Effort:
         cost_per_branch = -fitted.log_likelihood / (len(fitted.back) // 4 - 1)
+        if fitted.log_likelihood < _HUGE_BELOW:
+            cost_per_branch = min(cost_per_branch, _MOST_COST_IF_HUGE)
         second_look = self.second_look * min(cost_per_branch / _FULL_LOOK_COST, 1.0)
         return Effort(
             reach=max(self.reach * cost_per_branch, _LEAST_REACH, 4 * second_look),

@@ -11,7 +11,7 @@ from cogtree.data.bitvector import KAPPAS
 from cogtree.messages import count, name_some
 from cogtree.trees.support import as_percent
 
-_MOST_GROUPS_NAMED = 5
+_MOST_GROUPS_NAMED = 3
 _MOST_MEMBERS_NAMED = 4
 # The paper's whole datasets overfit by 0.03 and its subsets by 0.21 or more.
 _TOLERABLE_OVERFIT = 0.1
