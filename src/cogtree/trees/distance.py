@@ -1,6 +1,5 @@
 """Distances between two trees on the same tips."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +10,13 @@ from cogtree.trees.tree import Tree
 
 
 class Forks(NamedTuple):
-    """The sets of tips that lie in each direction from each inner node."""
+    """The sets of tips that lie in each direction from each inner node.
 
-    members: NDArray[np.float32]  # (directions, tips)
+    Each is a run of the tree's tips, which wraps round past the last one.
+    """
+
+    firsts: NDArray[np.intp]
+    sizes: NDArray[np.intp]
     starts: NDArray[np.intp]  # each node's first direction
     owners: NDArray[np.intp]  # each direction's node
 
@@ -26,39 +29,48 @@ def robinson_foulds(tree: Tree, other: Tree) -> float | None:
 
 def count_quartets(tree: Tree, reference: Tree) -> tuple[int, int]:
     """The quartets that the reference resolves, and those of them that `tree` resolves alike."""
-    own, others = (_list_forks(each, tree.tip_names) for each in (tree, reference))
-    return _count_shared(others, others), _count_shared(own, others)
-
-
-def _list_forks(tree: Tree, names: Sequence[str]) -> Forks:
     numbers = {name: number for number, name in enumerate(tree.tip_names)}
-    positions = np.array([numbers[name] for name in names])
-    below = [(span.start <= positions) & (positions < span.stop) for span in tree.tip_ranges]
+    positions = np.array([numbers[name] for name in reference.tip_names])
+    own, others = _list_forks(tree), _list_forks(reference)
+    return _count_shared(others, others, np.arange(len(positions))), _count_shared(
+        own, others, positions
+    )
+
+
+def _list_forks(tree: Tree) -> Forks:
+    runs = [(span.start, span.stop - span.start) for span in tree.tip_ranges]
     forks = [
-        [~below[node], *(below[child] for child in children)]
+        [
+            (sum(runs[node]) % len(tree.tips), len(tree.tips) - runs[node][1]),
+            *map(runs.__getitem__, children),
+        ]
         for node, children in enumerate(tree.children)
         if children
     ]
-    sizes = np.array([len(fork) for fork in forks])
-    members = np.array([side for fork in forks for side in fork], np.float32)
-    return Forks(members, np.cumsum(sizes) - sizes, np.arange(len(forks)).repeat(sizes))
+    firsts, sizes = np.concatenate(forks).T
+    degrees = np.array([len(fork) for fork in forks])
+    return Forks(firsts, sizes, np.cumsum(degrees) - degrees, np.arange(len(forks)).repeat(degrees))
 
 
-def _count_shared(first: Forks, second: Forks) -> int:
+def _count_shared(first: Forks, second: Forks, positions: NDArray[np.intp]) -> int:
     """A quartet ab|cd shows at the node where a and b part, with c and d in a third direction.
 
     For each pair of directions, one from each tree, this counts the pairs c, d that lie in both,
     times the pairs a, b that lie in neither and part at both nodes. Each quartet shows twice.
+    `positions` says where the second tree's tips stand in the first.
     """
 
     def sum_by_node(values: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.add.reduceat(values, second.starts, axis=-1)[..., second.owners]
 
-    tips, shown = first.members.shape[1], 0
-    columns = second.members.sum(axis=1).astype(np.int64)
-    for directions in np.split(first.members, first.starts[1:]):
-        both = (directions @ second.members.T).astype(np.int64)
-        rows, squares = directions.sum(axis=1, keepdims=True).astype(np.int64), both**2
+    tips, columns, shown = len(positions), second.sizes, 0
+    twice_round = np.concatenate([[0], positions, positions])
+    for firsts, rows in np.split(
+        np.array([first.firsts, first.sizes])[..., np.newaxis], first.starts[1:], axis=1
+    ):
+        passed = ((twice_round - firsts) % tips < rows).cumsum(axis=1)
+        both = passed[:, second.firsts + second.sizes] - passed[:, second.firsts]
+        squares = both**2
         row_rests, column_rests = (rows - both) ** 2, (columns - both) ** 2
         in_neither = tips - rows - columns + both
         same_row = row_rests.sum(axis=0) - row_rests
