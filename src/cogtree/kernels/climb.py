@@ -12,6 +12,7 @@ from cogtree.kernels.primitives import Family, configure
 from cogtree.kernels.spr import Effort, Scratch, improve_subtree, make_scratch, regraft
 from cogtree.kernels.topology import (
     Topology,
+    all_slots,
     count_tips,
     forget_partials,
     is_inner,
@@ -57,7 +58,7 @@ def _stir(tree: Topology, restless: Integers, slot: int) -> None:
     """Mark `slot`'s node and its neighbours."""
     restless[slot >> 2] = True
     if is_inner(tree, slot):
-        for side in (slot, *other_slots(slot)):
+        for side in all_slots(slot):
             restless[tree.back[side] >> 2] = True
 
 
@@ -87,7 +88,7 @@ def _settle(
             if tree.stop[0] or not (is_inner(tree, slot) and restless[slot >> 2]):
                 continue
             restless[slot >> 2] = False
-            for pruned in (slot, *other_slots(slot)):
+            for pruned in all_slots(slot):
                 joined = tree.back[other_slots(pruned)[0]]
                 if improve_subtree(family, tree, scratch, effort, pruned):
                     _stir_move(tree, restless, pruned, joined)

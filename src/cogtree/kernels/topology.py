@@ -50,6 +50,13 @@ def other_slots(slot: int) -> tuple[int, int]:
 
 
 @inlined
+def all_slots(slot: int) -> tuple[int, int, int]:
+    # From Python 3.14, a starred tuple makes Numba allocate a list.
+    left, right = other_slots(slot)
+    return slot, left, right
+
+
+@inlined
 def branch_beyond(tree: Topology, slot: int) -> Branch:
     """The partial across `slot`'s edge, with that edge's length."""
     return tree.back[slot] >> 2, tree.lengths[slot]
