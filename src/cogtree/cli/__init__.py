@@ -63,22 +63,33 @@ for _position, _command in enumerate(_COMMANDS):
     app.command(_command, sort_key=_position)
 
 
+def _stop() -> None:
+    notices.warning("Stopped.")
+    # An orderly exit would wait for the kernels' threads. Files are whole or gone by now.
+    os._exit(_INTERRUPTED)
+
+
+def _rescue_interrupt(lost: "sys.UnraisableHookArgs") -> None:
+    """While Numba compiles, an interrupt often lands in a callback, which would swallow it."""
+    if lost.exc_type is KeyboardInterrupt:
+        _stop()
+    sys.__unraisablehook__(lost)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     handler = logging.StreamHandler()
     notices.addHandler(handler)
     notices.setLevel(logging.INFO)
+    usual_hook, sys.unraisablehook = sys.unraisablehook, _rescue_interrupt
     try:
         app(arguments)
         sys.stdout.flush()
     except CogtreeError as error:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
-        notices.warning("Stopped.")
-        sys.stdout.flush()
-        # An orderly exit would wait for the kernels' threads. Files are whole or gone by now.
-        os._exit(_INTERRUPTED)
+        _stop()
     except BrokenPipeError:
         # The reader has gone, as `head` does, and a last flush would only fail again.
         os._exit(1)
@@ -86,3 +97,4 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit("Error: The memory ran out. Use fewer --threads, a simpler model, or fewer data.")
     finally:
         notices.removeHandler(handler)
+        sys.unraisablehook = usual_hook

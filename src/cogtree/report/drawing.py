@@ -84,6 +84,9 @@ def draw(
         for node, up in enumerate(tree.parents)
         if node
     ]
+    # The root's two branches are one. A second label would seem to vouch for the root.
+    halves = [node for node in tree.children[0] if node in support]
+    repeated = halves[-1] if len(halves) == len(tree.children[0]) == 2 else None
     texts = [
         Text(
             xs[node] - 3,
@@ -94,7 +97,7 @@ def draw(
             "end",
         )
         for node, share in support.items()
-        if node not in layout.unresolved
+        if node not in layout.unresolved and node != repeated
     ]
     colours = assign_colours([subgroups.get(name, "") for name in tree.tip_names])
     bars, indent = [], 15 if colours else 5
