@@ -83,6 +83,7 @@ def test_without_concepts_bin_runs_and_the_rest_say_why_not(read):
     [
         (NEXUS.replace("0101", "010"), "row of Ge'ez has 3 cells, not 4"),
         (NEXUS.replace("ntax=2", "ntax=3"), "NTAX=3"),
+        (NEXUS.replace("standard", "dna"), "dna data"),
         (NEXUS.replace("standard", "protein"), "protein data"),
         (">a\nACGT\n>b\nACGA\n", "looks like DNA"),
         (">a\n0$\n>b\n01\n", "--symbols"),

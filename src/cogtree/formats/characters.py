@@ -38,6 +38,7 @@ class Characters(NamedTuple):
     labels: Mapping[int, str] = {}
     charsets: Mapping[str, Sequence[int]] = {}
     declared: str = ""  # symbols that the file announces
+    molecule: str = ""  # such as dna, if the file says that it holds one
 
 
 def count_cells(row: str, options: ReadOptions) -> int:
@@ -54,6 +55,8 @@ def build_from_characters(
     codes, groups = _encode(characters, source.name, options)
     if not options.symbols and (letters := _read_bases(codes)) is not None:
         return Alignment(letters, source)
+    if characters.molecule:
+        raise CogtreeError(f"{source.name} holds {characters.molecule} data, not cognate classes.")
     symbols = {chr(code) for code in np.flatnonzero(np.bincount(codes.ravel()))} - {"\0"}
     symbols.update(*(group[1:-1].replace(",", "") for group in groups.values()))
     two_states = symbols.union(characters.declared) <= set("01")

@@ -21,6 +21,7 @@ _WORD = re.compile(rf"{_QUOTED}|\"[^\"]*\"|[,=/]|[^\s,=/]+")
 _ROW = re.compile(r"\s*('(?:[^']|'')*+'|\S+)(.*)")
 _RANGE = re.compile(r"(\d+)(?:\s*-\s*(\d+|\.))?(?:\s*\\\s*([1-9]\d*))?")
 _ENDS = (["end"], ["End"], ["END"])
+_MOLECULES = ("dna", "rna", "nucleotide")
 _UNSUPPORTED = ("transpose", "tokens", "nolabels", "equate")
 
 
@@ -100,7 +101,11 @@ def parse_nexus(text: str, place: str, options: ReadOptions) -> Characters:
     one_each = len(set(labels.values())) == columns and not charsets
     declared = "".join(filter(str.isalnum, settings.get("symbols", ""))) if one_each else ""
     missing = "?-" + settings.get("missing", "")[:1] + settings.get("gap", "")[:1]
-    return Characters(list(rows), list(rows.values()), columns, missing, labels, charsets, declared)
+    datatype = settings.get("datatype", "").lower()
+    molecule = datatype if datatype in _MOLECULES else ""
+    return Characters(
+        list(rows), list(rows.values()), columns, missing, labels, charsets, declared, molecule
+    )
 
 
 def _check_settings(settings: dict[str, str], matrices: int, place: str) -> None:
@@ -111,7 +116,7 @@ def _check_settings(settings: dict[str, str], matrices: int, place: str) -> None
             f"{place} needs exactly one MATRIX, with DIMENSIONS NCHAR; it has {matrices}."
         )
     datatype = settings.get("datatype", "standard").lower()
-    if datatype not in ("standard", "binary", "restriction", "dna", "rna", "nucleotide"):
+    if datatype not in ("standard", "binary", "restriction", *_MOLECULES):
         raise CogtreeError(f"{place} holds {datatype} data, not cognate classes.")
     for key in _UNSUPPORTED:
         if settings.get(key, "no").lower() != "no":
