@@ -58,9 +58,10 @@ def distance(
     tree = as_tree(tree)
     known = {each.name: each for each in languages} | {each.id: each for each in languages}
     tips = [known.get(name, Language(name, name))._replace(name=name) for name in tree.tip_names]
-    given = None if isinstance(reference, Classification) else as_tree(reference)
+    given = None
     if not isinstance(reference, Classification):
-        reference = Classification.from_trees([as_tree(reference)], "the reference")
+        given = as_tree(reference)
+        reference = Classification.from_trees([given], "the reference")
     placed = reference.place(tips)
     shared = set(tree.tip_names) - set(placed.unmatched)
     if len(shared) < 4:

@@ -52,13 +52,13 @@ def predict_difficulty(
     """Estimate the difficulty without a search. `predictor` is a LightGBM text model."""
     require_at_least(0, seed, "seed")
     path = Path(predictor or SHIPPED_PREDICTOR)
-    _load(path)
+    booster = load_predictor(path)
     started = time.perf_counter()
     problem = pose_distinct(data, kappa)
     started += load_kernels(problem, searching=True)
     with open_runner(threads, progress, problem.estimate_bytes()) as runner:
         features = compute_features(problem, SeedSequence(seed), runner)
-    [value] = apply_predictor(path, [features])
+    [value] = apply_predictor(booster, path, [features])
     return Prediction(
         difficulty=value,
         interval=_look_up_interval(locate_errors(path), value),
@@ -70,8 +70,9 @@ def predict_difficulty(
     )
 
 
-def apply_predictor(path: Path, features: Sequence[Mapping[str, float]]) -> list[float]:
-    booster = _load(path)
+def apply_predictor(
+    booster: Any, path: Path, features: Sequence[Mapping[str, float]]
+) -> list[float]:
     names = booster.feature_name()
     if names == [f"Column_{index}" for index in range(len(PYTHIA_FEATURES))]:
         names = PYTHIA_FEATURES
@@ -100,7 +101,7 @@ def _look_up_interval(path: Path, value: float) -> tuple[float, float] | None:
         raise CogtreeError(f"{path} is not as cogtree train wrote it. Move it away.") from error
 
 
-def _load(path: Path) -> Any:
+def load_predictor(path: Path) -> Any:
     lightgbm = import_extra("lightgbm", "predict")
     # LightGBM finds each tree by its offset, and ends the process if a file was cut or converted.
     text = read_text(path).replace("\r\n", "\n")

@@ -38,11 +38,11 @@ def read_corpus(folder: FilePath, wanted: Collection[str], least: Thresholds) ->
     for path in list_datasets(folder):
         # A download's name has its record's number.
         name = re.sub(r"\.\d+$", "", path.name if path.is_dir() else path.stem)
-        if is_cldf(path) or _is_wanted(name, wanted):
-            whole = _is_wanted(name, wanted)
-            if whole or any(each.startswith((f"{name}-", "*")) for each in wanted):
-                found = _read_one(name, path, least)
-                datasets += (each for each in found if whole or _is_wanted(each.name, wanted))
+        if _is_wanted(name, wanted):
+            datasets += _read_one(name, path, least)
+        elif is_cldf(path) and any(each.startswith((f"{name}-", "*")) for each in wanted):
+            families = _read_one(name, path, least)
+            datasets += (each for each in families if _is_wanted(each.name, wanted))
     names = [each.name for each in datasets]
     known = names + [name.rpartition("-")[0] for name in names]
     if unknown := [each for each in wanted if not any(_is_wanted(name, [each]) for name in known)]:

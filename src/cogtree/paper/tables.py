@@ -6,7 +6,12 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from cogtree.analyses.examples import Example
-from cogtree.analyses.predict import SHIPPED_PREDICTOR, apply_predictor, locate_errors
+from cogtree.analyses.predict import (
+    SHIPPED_PREDICTOR,
+    apply_predictor,
+    load_predictor,
+    locate_errors,
+)
 from cogtree.analyses.train import predict_as_in_the_paper
 from cogtree.data.bitvector import KAPPAS
 from cogtree.data.matrix import CognateMatrix
@@ -190,8 +195,13 @@ def _add_predictions(tables: Tables) -> None:
     family_left_out = {each["dataset"]: each["predicted"] for each in recorded}
     paper, shipped = {}, {}
     try:
+        booster = load_predictor(SHIPPED_PREDICTOR)
         shipped = dict(
-            zip(features, apply_predictor(SHIPPED_PREDICTOR, list(features.values())), strict=True)
+            zip(
+                features,
+                apply_predictor(booster, SHIPPED_PREDICTOR, list(features.values())),
+                strict=True,
+            )
         )
         if len(examples) >= _FEWEST_TO_LEARN_FROM:
             paper = dict(
