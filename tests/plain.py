@@ -180,3 +180,14 @@ def whole_log_likelihood(data, tree, alpha=None, **parameters):
         }
         total += site_log_likelihoods(tree, tips, generator, frequencies, rates)[0]
     return total
+
+
+def count_changes(tree, cells):
+    """Parsimony by Sankoff's recursion. `cells` maps each name to its binary row."""
+    costs = [
+        np.where([cells[label] == 1, cells[label] == 0], np.inf, 0) if label else 0
+        for label in tree.labels
+    ]
+    for node, parent in tree.branches_upwards():
+        costs[parent] = costs[parent] + np.minimum(costs[node], costs[node][::-1] + 1)
+    return costs[0].min(axis=0).sum()

@@ -5,13 +5,20 @@ import numpy as np
 
 from cogtree.kernels import primitives
 from cogtree.kernels.spr import regraft
-from cogtree.kernels.topology import branch_beyond, face, log_likelihood, other_slots
+from cogtree.kernels.topology import (
+    branch_beyond,
+    face,
+    forget_partials,
+    log_likelihood,
+    other_slots,
+)
 
 
 @numba.njit
 def score_tree(family, tree, coordinates):
     """The log-likelihood, with its slope and curvature in the length of tip 0's branch."""
     primitives.configure(family, coordinates)
+    forget_partials(tree)
     score = log_likelihood(family, tree)
     slope, curvature = primitives.edge_derivatives(family, tree.lengths[0])
     return score, slope, curvature

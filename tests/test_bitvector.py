@@ -18,7 +18,7 @@ from cogtree.inference.convert import to_arrays, to_tree
 from cogtree.kernels.fit import fill_gradient
 from cogtree.kernels.primitives import configure
 from cogtree.kernels.quasi_newton import make_ascent
-from cogtree.kernels.topology import log_likelihood, make_topology
+from cogtree.kernels.topology import forget_partials, log_likelihood, make_topology
 from cogtree.models.names import ModelName
 from cogtree.models.tying import Tying
 
@@ -72,6 +72,7 @@ def test_search_kernels_equal_plain_pruning(model, kappa, random):
 @numba.njit
 def take_gradient(family, tree, ascent):
     configure(family, ascent.point)
+    forget_partials(tree)
     fill_gradient(family, tree, ascent, tree.lengths, log_likelihood(family, tree))
 
 

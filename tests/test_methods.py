@@ -47,7 +47,8 @@ def test_lengths_are_those_of_least_squares(random):
 
 @given(randoms)
 def test_neighbour_joining_is_dendropys(random):
-    names, distances = list("abcdefgh"), np.triu(random.uniform(1, 2, (8, 8)), 1)
+    names = [f"t{number}" for number in range(random.integers(5, 40))]
+    distances = np.triu(random.uniform(1, 2, (len(names), len(names))), 1)
     distances += distances.T
     rows = [
         ["", *names],

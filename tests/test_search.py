@@ -3,12 +3,16 @@ import random as shuffling
 import numpy as np
 import pytest
 from generate import all_topologies, evolved_wordlist, random_tree, random_wordlist
+from plain import count_changes
 from shared import needs_shared, reference_rows, wordlist
 
 import cogtree
 from cogtree import CognateMatrix, CogtreeError, Language, Word
+from cogtree.formats.newick import parse_newick
 from cogtree.inference.convert import to_tree
-from cogtree.inference.starts import build_start, pack_informative
+from cogtree.inference.starts import build_start, pack_informative, pack_states
+from cogtree.kernels.start_trees import add_tips
+from cogtree.trees.rooting import Place, reroot
 
 
 def better_peers():
@@ -55,6 +59,19 @@ def test_parsimony_starts_follow_the_data_and_random_ones_do_not():
     )
     assert parsimonious.splits() == tree.splits()
     assert len(arbitrary.splits() & tree.splits()) < 3
+
+
+def test_each_tip_of_a_parsimony_start_went_to_a_cheapest_edge():
+    random = np.random.default_rng(3)
+    data = evolved_wordlist(random, random_tree(random, 12, (0.1, 0.5)), 60)
+    order, cells = random.permutation(12), dict(zip(data.names, data.binary, strict=True))
+    arrays = add_tips(pack_states(data.binary), 0, order, random.random(12), 0.1)
+    built, names = to_tree(*arrays, data.names), [data.names[row] for row in order]
+    for step in range(3, 12):
+        before, after = (built.unrooted(set(names[:end])) for end in (step, step + 1))
+        places = (Place(node, 0.5) for node in range(1, len(before.parents)))
+        rivals = (parse_newick(f"({str(reroot(before, p))[:-1]},{names[step]});") for p in places)
+        assert count_changes(after, cells) == min(count_changes(each, cells) for each in rivals)
 
 
 def test_result_ignores_threads_and_row_order():

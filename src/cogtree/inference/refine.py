@@ -42,20 +42,27 @@ def refine(
     disagreement = min(max(len(optima) / starts, _LEAST_DISAGREEMENT), 1)
     kicks = math.ceil(_KICKS_PER_TIP * len(model.data.languages) * disagreement)
     kicks = min(kicks, math.ceil(_KICKED_NUMBERS / model.count_numbers()))
-    finish = partial(_finish, model, kicks, runner.stop)
+    fit = partial(refit, model, tolerance=ROUGH_FIT, stop=runner.stop)
+    kick = partial(_kick, model, kicks, runner.stop)
     refined: list[Candidate] = []
     for _ in range(_MOST_GENERATIONS):
         before = refined[0].log_likelihood if refined else -np.inf
         kept = refined[: math.ceil(finalists / 2)]
-        pool, optima = kept + optima[: finalists - len(kept)], optima[finalists - len(kept) :]
+        untried, optima = optima[: finalists - len(kept)], optima[finalists - len(kept) :]
+        pool = kept + runner.map("Refining", fit, untried)
         tasks = [(pool[rank % len(pool)], each) for rank, each in enumerate(seed.spawn(finalists))]
-        finished = runner.map("Refining", finish, tasks)
+        finished = _finish(model, runner.map("Refining", kick, tasks), refined, runner)
         refined = rank_distinct(finished + refined)
         same_as_best = refined[0].log_likelihood - SAME_OPTIMUM
         majority = 2 * sum(each.log_likelihood > same_as_best for each in finished) > finalists
         if before >= same_as_best or (majority and kicks <= _FEW_KICKS):
             break
     return refined[0]
+
+
+def climb_thoroughly(model: Model, stop: Integers, fitted: Candidate) -> Candidate:
+    climbed = rearrange(model, fitted, THOROUGH.scale_to(fitted), stop)
+    return converge(model, climbed, CLOSE_FIT, stop)
 
 
 def converge(model: Model, climbed: Candidate, tolerance: float, stop: Integers) -> Candidate:
@@ -74,12 +81,26 @@ def draw_kicks(model: Model, kicks: int, seed: SeedSequence) -> Floats:
     return default_rng(seed).random((kicks, 1 + moves, 4))
 
 
-def _finish(
+def _kick(
     model: Model, kicks: int, stop: Integers, task: tuple[Candidate, SeedSequence]
 ) -> Candidate:
-    candidate, seed = task
-    draws = draw_kicks(model, kicks, seed)
-    candidate = refit(model, candidate, ROUGH_FIT, stop)
-    candidate = rearrange(model, candidate, CAREFUL.scale_to(candidate), stop, draws)
-    candidate = rearrange(model, candidate, THOROUGH.scale_to(candidate), stop)
-    return converge(model, candidate, CLOSE_FIT, stop)
+    fitted, seed = task
+    return rearrange(model, fitted, CAREFUL.scale_to(fitted), stop, draw_kicks(model, kicks, seed))
+
+
+def _finish(
+    model: Model, kicked: list[Candidate], refined: list[Candidate], runner: Runner
+) -> list[Candidate]:
+    """What becomes of each finalist. Those that reached one optimum share one climb from it."""
+
+    def gap(one: Candidate, other: Candidate) -> float:
+        return abs(one.log_likelihood - other.log_likelihood)
+
+    new = [
+        each
+        for each in rank_distinct(kicked)
+        if all(gap(each, known) > SAME_OPTIMUM for known in refined)
+    ]
+    climbed = runner.map("Refining", partial(climb_thoroughly, model, runner.stop), new)
+    fates = list(zip(refined + new, refined + climbed, strict=True))
+    return [min(fates, key=lambda fate: gap(each, fate[0]))[1] for each in kicked]

@@ -1,5 +1,6 @@
 """The tree search: many quick climbs, then a thorough finish from the best of them."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -17,8 +18,8 @@ from cogtree.inference.candidate import (
     rearrange,
     refit,
 )
-from cogtree.inference.effort import CAREFUL, QUICK, THOROUGH, typical_length
-from cogtree.inference.refine import converge, draw_kicks, refine
+from cogtree.inference.effort import CAREFUL, QUICK, typical_length
+from cogtree.inference.refine import climb_thoroughly, converge, draw_kicks, refine
 from cogtree.inference.runner import Runner
 from cogtree.inference.starts import NEUTRAL_LENGTH, Packed, build_start, pack_informative
 from cogtree.kernels.layout import Floats, Integers
@@ -28,6 +29,8 @@ from cogtree.models.base import Model
 # The most starting points for the parameters, where a model offers several.
 _POINTS_PER_START = 4
 _STARTS_PER_FRESH_TREE = 6
+# Languages times a partial's size. Past it, one climb takes minutes, and only the best go on.
+_NUMBERS_CARRIED = 1e7
 _BRIEF_STARTS = 2
 _BRIEF_KICKS = 8
 
@@ -44,6 +47,10 @@ def search(model: Model, starts: int, seed: SeedSequence, runner: Runner) -> Can
             tree = build_start(climb.packed, random, NEUTRAL_LENGTH, parsimony=True)
             optima.append(Candidate(*tree, climb.pilot.coordinates, climb.pilot.log_likelihood))
     if simple is not model:
+        affordable = _NUMBERS_CARRIED / (model.count_numbers() * len(model.data.languages))
+        if affordable < 1:
+            starts = math.ceil(affordable * starts)
+            optima = optima[:starts]
         optima = rank_distinct(_carry_over(model, optima, starts, runner))
     best = refine(model, optima, starts, seed, runner)
     return runner.run("Fitting", partial(converge, model, best, FINAL_FIT, stop))
@@ -77,8 +84,10 @@ def fit_topology(model: Model, back: Integers, lengths: Floats, runner: Runner) 
     neutral = np.where(lengths > 0, NEUTRAL_LENGTH, 0.0)
     points = model.coordinates.starts[:_POINTS_PER_START]
     starts = [Candidate(back, *each) for each in product((neutral, lengths), points)]
-    fit = partial(refit, model, tolerance=FINAL_FIT, stop=runner.stop)
-    return rank_distinct(runner.map("Fitting", fit, starts))[0]
+    for tolerance in (CLOSE_FIT, FINAL_FIT):
+        fit = partial(refit, model, tolerance=tolerance, stop=runner.stop)
+        starts = rank_distinct(runner.map("Fitting", fit, starts))
+    return starts[0]
 
 
 @dataclass(frozen=True)
@@ -94,10 +103,8 @@ class _FirstClimb:
     def prepare(cls, model: Model, seed: SeedSequence, runner: Runner) -> "_FirstClimb":
         """Parameters depend little on the topology, so one parsimony tree's serve every start."""
         packed = pack_informative(model.data)
-        tree = build_start(packed, default_rng(seed), NEUTRAL_LENGTH, parsimony=True)
-        start, stop = Candidate(*tree, model.coordinates.starts[0]), runner.stop
-        pilot = runner.run("Preparing", partial(refit, model, start, ROUGH_FIT, stop))
-        return cls(model, packed, pilot, QUICK.scale_to(pilot), typical_length(pilot), stop)
+        pilot = runner.run("Preparing", partial(_fit_pilot, model, packed, seed, runner.stop))
+        return cls(model, packed, pilot, QUICK.scale_to(pilot), typical_length(pilot), runner.stop)
 
     def __call__(self, task: tuple[int, SeedSequence]) -> Candidate:
         index, seed = task
@@ -106,11 +113,14 @@ class _FirstClimb:
         return rearrange(self.model, start, self.effort, self.stop)
 
 
+def _fit_pilot(model: Model, packed: Packed, seed: SeedSequence, stop: Integers) -> Candidate:
+    tree = build_start(packed, default_rng(seed), NEUTRAL_LENGTH, parsimony=True)
+    return refit(model, Candidate(*tree, model.coordinates.starts[0]), ROUGH_FIT, stop)
+
+
 def _climb_to_optimum(climb: _FirstClimb, task: tuple[int, SeedSequence]) -> Candidate:
     fitted = refit(climb.model, climb(task), ROUGH_FIT, climb.stop)
-    climbed = rearrange(climb.model, fitted, THOROUGH.scale_to(fitted), climb.stop)
-    fitted = converge(climb.model, climbed, CLOSE_FIT, climb.stop)
-    return break_ties(climb.model, fitted, climb.stop)
+    return break_ties(climb.model, climb_thoroughly(climb.model, climb.stop, fitted), climb.stop)
 
 
 def _carry_over(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cogtree.kernels.branches import fit_edge, fit_edges
+from cogtree.kernels.branches import fit_edge
 from cogtree.kernels.constraint import Constraint, bar_places
 from cogtree.kernels.jit import entry, inner
 from cogtree.kernels.layout import Floats, Integers
@@ -14,6 +14,7 @@ from cogtree.kernels.topology import (
     Topology,
     all_slots,
     count_tips,
+    disturb,
     forget_partials,
     is_inner,
     list_edges,
@@ -24,6 +25,8 @@ from cogtree.kernels.topology import (
 # Rounding in single precision could let two equally good trees displace each other for ever.
 _MAX_ROUNDS = 50
 _MAX_SWEEPS = 10
+# A length that gains this share of the tolerance has moved enough to unsettle its neighbours.
+_RIPPLE = 0.1
 # Kicks go on from any tree whose log-likelihood is within this of the best.
 _PLATEAU = 1.5
 _BEST, _CURRENT = range(2)
@@ -31,6 +34,7 @@ _BEST, _CURRENT = range(2)
 
 class Climber(NamedTuple):
     restless: Integers  # (nodes,) whether something changed nearby since the node was last tried
+    touched: Integers  # (nodes,) whether it was restless at any time since the last kick
     saved_back: Integers  # (2, slots): the best tree, and the one that kicks start from
     saved_lengths: Floats
 
@@ -48,8 +52,8 @@ def climb(
     `draws` holds uniform numbers in the shape (kicks, 1 + most moves per kick, 4).
     `sides` gives the splits to keep, as `make_constraint` takes them.
     """
-    restless = np.ones(len(tree.facing), np.int64)
-    climber = Climber(restless, np.array([tree.back] * 2), np.array([tree.lengths] * 2))
+    restless, touched = np.ones((2, len(tree.facing)), np.int64)
+    climber = Climber(restless, touched, np.array([tree.back] * 2), np.array([tree.lengths] * 2))
     return _climb(family, tree, climber, make_scratch(effort, sides), coordinates, effort, draws)
 
 
@@ -70,16 +74,31 @@ def _stir_move(tree: Topology, restless: Integers, pruned: int, joined: int) -> 
 
 
 @inner
+def _fit_around(
+    family: Family, tree: Topology, chosen: Integers, touched: Integers, tolerance: float
+) -> float:
+    """Improve the lengths at the chosen nodes once, and return the gain."""
+    list_edges(tree)
+    total = 0.0
+    for index in range(len(tree.edges)):
+        slot = tree.edges[index]
+        near, far = slot >> 2, tree.back[slot] >> 2
+        if chosen[near] or chosen[far]:
+            gain = fit_edge(family, tree, slot, tolerance)
+            if gain > _RIPPLE * tolerance:
+                touched[near] = touched[far] = True
+            total += gain
+    return total
+
+
+@inner
 def _settle(
-    family: Family, tree: Topology, restless: Integers, scratch: Scratch, effort: Effort
+    family: Family, tree: Topology, climber: Climber, scratch: Scratch, effort: Effort
 ) -> None:
     """Fit lengths and move subtrees around the restless nodes until none is left."""
+    restless = climber.restless
     for _ in range(_MAX_ROUNDS):
-        list_edges(tree)
-        for index in range(len(tree.edges)):
-            slot = tree.edges[index]
-            if restless[slot >> 2] or restless[tree.back[slot] >> 2]:
-                fit_edge(family, tree, slot, effort.tolerance)
+        _fit_around(family, tree, restless, climber.touched, effort.tolerance)
         for tip in range(count_tips(tree)):
             restless[tip] = False
         moved = False
@@ -87,7 +106,7 @@ def _settle(
             slot = tree.edges[index]
             if tree.stop[0] or not (is_inner(tree, slot) and restless[slot >> 2]):
                 continue
-            restless[slot >> 2] = False
+            restless[slot >> 2], climber.touched[slot >> 2] = False, True
             for pruned in all_slots(slot):
                 joined = tree.back[other_slots(pruned)[0]]
                 if improve_subtree(family, tree, scratch, effort, pruned):
@@ -139,18 +158,24 @@ def _save(tree: Topology, climber: Climber, which: int) -> None:
 @inner
 def _restore(tree: Topology, climber: Climber, which: int) -> None:
     for slot in range(len(tree.back)):
+        relinked = tree.back[slot] != climber.saved_back[which, slot]
+        if relinked or tree.lengths[slot] != climber.saved_lengths[which, slot]:
+            disturb(tree, slot)
+    for slot in range(len(tree.back)):
         tree.back[slot] = climber.saved_back[which, slot]
         tree.lengths[slot] = climber.saved_lengths[which, slot]
 
 
 @inner
-def _polish(family: Family, tree: Topology, tolerance: float, wanted: float) -> float:
-    """The log-likelihood, after fitting all lengths if that might take it to `wanted`."""
+def _polish(
+    family: Family, tree: Topology, touched: Integers, tolerance: float, wanted: float
+) -> float:
+    """The log-likelihood, after fitting the touched lengths if it may then reach `wanted`."""
     reached = log_likelihood(family, tree)
     if reached < wanted - _PLATEAU:
         return reached
     for _ in range(_MAX_SWEEPS):
-        if fit_edges(family, tree, tolerance) < tolerance:
+        if _fit_around(family, tree, touched, touched, tolerance) < tolerance:
             break
     return log_likelihood(family, tree)
 
@@ -166,22 +191,24 @@ def _climb(
     draws: Floats,
 ) -> float:
     configure(family, coordinates)
+    forget_partials(tree)
     tips = count_tips(tree)
     best = current = -np.inf
     centre, on_plateau = tips, False
     for kick in range(-1, len(draws)):
         if tree.stop[0]:
             break
-        forget_partials(tree)
         if kick >= 0:
+            for node in range(len(climber.touched)):
+                climber.touched[node] = False
             # Where one kick found another tree about as good, the next may find a better one.
             if not on_plateau:
                 centre = tips + int(draws[kick, 0, 0] * (tips - 2))
             _kick(
                 tree, climber.restless, scratch.constraint, centre, draws[kick], effort.short_length
             )
-        _settle(family, tree, climber.restless, scratch, effort)
-        reached = _polish(family, tree, effort.tolerance, best - _PLATEAU)
+        _settle(family, tree, climber, scratch, effort)
+        reached = _polish(family, tree, climber.touched, effort.tolerance, best - _PLATEAU)
         accepted = reached > best - _PLATEAU
         if kick >= 0:
             moved = accepted and abs(reached - current) > effort.tolerance

@@ -4,50 +4,77 @@ Per site, a table holds the likelihood at length zero and then one coefficient f
 which multiplies expm1(-rate * length). Counting from length zero keeps short branches accurate.
 """
 
-from cogtree.kernels.jit import inlined
+from collections.abc import Sized
+from typing import NamedTuple
+
+import numpy as np
+
+from cogtree.kernels import primitives
+from cogtree.kernels.jit import implements, inlined
 from cogtree.kernels.lane_math import expm1, log
 from cogtree.kernels.lanes import Lanes, at_least, load, store, total, width, zeros
-from cogtree.kernels.layout import Floats
+from cogtree.kernels.layout import Floats, allocate, make_loop_count, pad_sites
+from cogtree.kernels.primitives import Family
 
 # Keeps ratios of likelihoods finite in single precision.
 LIKELIHOOD_FLOOR = 1e-30
 
 
+class DecayTable(NamedTuple):
+    """A family that has one as its `edge` need only fill it."""
+
+    table: Floats  # (sites * (terms + 1),)
+    rates: Floats  # (terms, padded)
+    changes: Floats  # (3, terms, padded), scratch
+    terms: Sized
+
+
+def make_decay_table(weights: Floats, terms: int) -> DecayTable:
+    rates = pad_sites(np.zeros(terms), weights.dtype)
+    table = allocate((len(weights) * (terms + 1),), weights.dtype)
+    return DecayTable(
+        table, rates, allocate((3, len(rates)), weights.dtype), make_loop_count(terms)
+    )
+
+
 @inlined
-def fill_changes(changes: Floats, row: int, rates: Floats, length: float) -> None:
+def fill_changes(edge: DecayTable, row: int, length: float) -> None:
     """Set `changes[row]` to expm1(-rate * length) for each rate."""
+    rates = edge.rates
     for term in range(0, len(rates), width(rates)):
-        store(changes, row * len(rates) + term, expm1(load(rates, term) * -length))
+        store(edge.changes, row * len(rates) + term, expm1(load(rates, term) * -length))
 
 
 @inlined
-def table_log_likelihood(
-    table: Floats, weights: Floats, rates: Floats, terms: int, changes: Floats, length: float
-) -> float:
-    lanes = width(table)
-    fill_changes(changes, 0, rates, length)
+def table_log_likelihood(family: Family, length: float) -> float:
+    table, changes, terms = family.edge.table, family.edge.changes, len(family.edge.terms)
+    fill_changes(family.edge, 0, length)
     score = zeros(table)
-    for site in range(0, len(weights), lanes):
+    for site in range(0, len(family.weights), width(table)):
         block = site * (terms + 1)
         likelihood = load(table, block)
         for term in range(terms):
-            likelihood += load(table, block + (term + 1) * lanes) * changes[0, term]
-        score += load(weights, site) * log(likelihood)
+            likelihood += load(table, block + (term + 1) * width(table)) * changes[0, term]
+        score += load(family.weights, site) * log(likelihood)
     return float(total(score))
 
 
-@inlined
-def table_derivatives(
-    table: Floats, weights: Floats, rates: Floats, terms: int, changes: Floats, length: float
-) -> tuple[float, float]:
-    lanes = width(table)
-    fill_changes(changes, 0, rates, length)
+@implements(primitives.edge_log_likelihood, None)
+def _edge_log_likelihood(family: Family, length: float) -> float:
+    return table_log_likelihood(family, length)
+
+
+@implements(primitives.edge_derivatives, None)
+def _edge_derivatives(family: Family, length: float) -> tuple[float, float]:
+    table, rates, changes = family.edge.table, family.edge.rates, family.edge.changes
+    lanes, terms = width(table), len(family.edge.terms)
+    fill_changes(family.edge, 0, length)
     for term in range(0, len(rates), lanes):
         falling = (load(changes, term) + 1) * load(rates, term)
         store(changes, len(rates) + term, 0 - falling)
         store(changes, 2 * len(rates) + term, falling * load(rates, term))
     slope = curvature = zeros(table)
-    for site in range(0, len(weights), lanes):
+    for site in range(0, len(family.weights), lanes):
         block = site * (terms + 1)
         likelihood = load(table, block)
         first = second = zeros(table)
@@ -57,7 +84,7 @@ def table_derivatives(
             first += coefficient * changes[1, term]
             second += coefficient * changes[2, term]
         slope, curvature = add_site_derivatives(
-            slope, curvature, load(weights, site), (likelihood, first, second)
+            slope, curvature, load(family.weights, site), (likelihood, first, second)
         )
     return total(slope), total(curvature)
 

@@ -20,7 +20,7 @@ from cogtree.kernels.quasi_newton import (
     place_trial,
     remember_gradient,
 )
-from cogtree.kernels.topology import Topology, log_likelihood
+from cogtree.kernels.topology import Topology, forget_partials, log_likelihood
 
 _MAX_ROUNDS = 1000
 _STEPS_PER_ROUND = 6
@@ -51,6 +51,7 @@ def _score(family: Family, tree: Topology, point: Floats, unscaled: Floats) -> f
         if MIN_LENGTH < unscaled[slot] < MAX_LENGTH:
             tree.lengths[slot] = min(max(unscaled[slot] * scale, MIN_LENGTH), MAX_LENGTH)
     configure(family, point)
+    forget_partials(tree)
     return log_likelihood(family, tree)
 
 

@@ -44,7 +44,10 @@ def entry(function: Function) -> Function:
     # Numba refuses if it can write neither beside the source nor in the user's cache.
     with suppress(RuntimeError):
         dispatcher.enable_caching()
-        dispatcher._cache._cache_file = KernelFiles(dispatcher._cache.cache_path, function.__name__)
+        cache = dispatcher._cache
+        cache._cache_file = KernelFiles(cache.cache_path, function.__name__)
+        # Numba's usual way in first imports all of its compiler, which a cached kernel never uses.
+        cache.load_overload = cache._load_overload
     return cast(Function, dispatcher)
 
 

@@ -13,30 +13,47 @@ from cogtree.kernels import primitives
 from cogtree.kernels.jit import implements, inlined
 from cogtree.kernels.lane_math import expm1, log
 from cogtree.kernels.lanes import Lanes, at_least, at_most, load, store, total, width, zeros
-from cogtree.kernels.layout import Floats, allocate, count_rows
+from cogtree.kernels.layout import Floats, Integers, allocate, count_lanes, count_rows
 from cogtree.kernels.primitives import Branch
 
 # Positions in `PlainBinary.model`.
 _RATE, _SKEW, _ABSENT_CONTRAST, _PRESENT_CONTRAST, _TIP_SCALE, _ABSENCES, _PRESENCES = range(7)
 # Far below any true value: it only stops rounding from reaching zero.
 _FLOOR = 1e-15
+# A site's factor lies between 1e-7 and 1e8, so this many stay within single precision.
+_LONGEST_RUN = 4
 
 
 class PlainBinary(NamedTuple):
     partials: Floats  # (rows, sites)
     signs: Floats  # (tips, sites): 1 present, -1 absent, 0 missing
     weights: Floats  # (sites,)
+    runs: Integers  # from `find_runs`
     table: Floats  # (sites,)
     model: Floats
 
 
-def make_plain_binary(signs: Floats, weights: Floats, counts: tuple[int, int]) -> PlainBinary:
+def find_runs(weights: Floats) -> Integers:
+    """The sites at which runs of equal vectors of weights start, and then the end.
+
+    Within a run, likelihoods are multiplied and one logarithm serves them all.
+    """
+    vectors = weights.reshape(-1, count_lanes(weights.dtype))
+    numbers = np.arange(len(vectors))
+    differs = np.append(True, (vectors[1:] != vectors[:-1]).any(axis=1))
+    place = numbers - np.maximum.accumulate(numbers * differs)
+    return np.append(numbers[place % _LONGEST_RUN == 0] * vectors.shape[1], len(weights))
+
+
+def make_plain_binary(
+    signs: Floats, weights: Floats, runs: Integers, counts: tuple[int, int]
+) -> PlainBinary:
     """`counts` holds the numbers of absent and of present cells in the whole matrix."""
     tips, sites = signs.shape
     rows = allocate((count_rows(tips) + 1, sites), signs.dtype)
     model = np.zeros(7)
     model[_ABSENCES], model[_PRESENCES] = counts
-    return PlainBinary(rows[1:], signs, weights, rows[0], model)
+    return PlainBinary(rows[1:], signs, weights, runs, rows[0], model)
 
 
 @implements(primitives.configure, PlainBinary)
@@ -92,14 +109,18 @@ def _score_insertion(family: PlainBinary, near: Branch, far: Branch, subtree: Br
     near_decay, far_decay = _decay(family, near[1]), _decay(family, far[1])
     subtree_decay, skew = _decay(family, subtree[1]), model[_SKEW]
     score = zeros(partials)
-    for site in range(0, sites, width(partials)):
-        scale, contrast = _join(
-            load(partials, near[0] * sites + site) * near_decay,
-            load(partials, far[0] * sites + site) * far_decay,
-            skew,
-        )
-        inserted = load(partials, subtree[0] * sites + site) * subtree_decay
-        score += load(family.weights, site) * log(1 + inserted * contrast / at_least(scale, _FLOOR))
+    for run in range(len(family.runs) - 1):
+        without = within = zeros(partials) + 1
+        for site in range(family.runs[run], family.runs[run + 1], width(partials)):
+            scale, contrast = _join(
+                load(partials, near[0] * sites + site) * near_decay,
+                load(partials, far[0] * sites + site) * far_decay,
+                skew,
+            )
+            inserted = load(partials, subtree[0] * sites + site) * subtree_decay
+            without *= scale
+            within *= scale + inserted * contrast
+        score += load(family.weights, family.runs[run]) * log(within / without)
     return float(total(score))
 
 
@@ -115,8 +136,11 @@ def _tabulate_edge(family: PlainBinary, near_row: int, far_row: int) -> None:
 def _edge_log_likelihood(family: PlainBinary, length: float) -> float:
     decay = _decay(family, length)
     score = zeros(family.table)
-    for site in range(0, len(family.weights), width(family.table)):
-        score += load(family.weights, site) * log(1 + load(family.table, site) * decay)
+    for run in range(len(family.runs) - 1):
+        likelihood = zeros(family.table) + 1
+        for site in range(family.runs[run], family.runs[run + 1], width(family.table)):
+            likelihood *= 1 + load(family.table, site) * decay
+        score += load(family.weights, family.runs[run]) * log(likelihood)
     return float(total(score) + family.model[_TIP_SCALE])
 
 

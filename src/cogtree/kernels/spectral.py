@@ -17,9 +17,9 @@ from numba import types
 from cogtree.kernels import primitives
 from cogtree.kernels.decay_table import (
     LIKELIHOOD_FLOOR,
+    DecayTable,
     fill_changes,
-    table_derivatives,
-    table_log_likelihood,
+    make_decay_table,
 )
 from cogtree.kernels.jit import implements, inlined
 from cogtree.kernels.lane_math import log
@@ -46,10 +46,8 @@ class Spectral(NamedTuple):
     partials: Floats  # (rows, sites * modes)
     tip_states: Integers  # (tips, sites); the first padding state stands for missing data
     weights: Floats  # (sites,)
-    table: Floats  # (sites * (modes + 1),)
+    edge: DecayTable  # its rates are minus the eigenvalues
     frequencies: Floats  # (modes,)
-    rates: Floats  # (modes, padded): minus the eigenvalues
-    changes: Floats  # (3, modes, padded)
     matrices: Floats  # (5, modes, modes)
     blocks: Floats  # (4, modes * lanes): one vector of sites, in passing
     mode_pairs: Floats  # (modes * modes * lanes,) for the gradient
@@ -61,17 +59,14 @@ class Spectral(NamedTuple):
 def make_spectral(tip_states: Integers, weights: Floats, ties: Ties) -> Spectral:
     (tips, sites), states, lanes = tip_states.shape, len(ties.frequencies), count_lanes(float)
     modes = states + 4 - states % 4
-    padded = modes + -modes % lanes
     mode_pairs = allocate((modes * modes * lanes,), float)
     letters = np.frombuffer(b"VVVVLLLL", np.int32)
     return Spectral(
         allocate((count_rows(tips), sites * modes), float),
         tip_states,
         weights,
-        allocate((sites * (modes + 1),), float),
+        make_decay_table(weights, modes),
         np.zeros(modes),
-        np.zeros(padded),
-        allocate((3, padded), float),
         np.zeros((5, modes, modes)),
         allocate((4, modes * lanes), float),
         mode_pairs,
@@ -91,7 +86,7 @@ def _decompose(family: Spectral, symmetric: Floats) -> None:
         options[2:].ctypes,
         symmetric.ctypes,
         options[3:].ctypes,
-        family.rates.ctypes,
+        family.edge.rates.ctypes,
         family.mode_pairs.ctypes,
         options[4:].ctypes,
         options[5:].ctypes,
@@ -109,7 +104,7 @@ def _configure(family: Spectral, coordinates: Floats) -> None:
             matrices[PRODUCT, source, target] = matrices[GENERATOR, source, target] * balance
     _decompose(family, matrices[PRODUCT])
     for mode in range(states):
-        family.rates[mode] = max(-family.rates[mode], 0.0)
+        family.edge.rates[mode] = max(-family.edge.rates[mode], 0.0)
         anything = 0.0
         for state in range(states):
             element, root = matrices[PRODUCT, mode, state], math.sqrt(frequencies[state])
@@ -154,7 +149,7 @@ def evolve(family: Spectral, row: int, site: int, which: int) -> None:
     start = row * family.partials.shape[1] + site * modes
     for mode in range(modes):
         value = load(family.partials, start + mode * lanes)
-        store(decayed, mode * lanes, value + value * family.changes[which, mode])
+        store(decayed, mode * lanes, value + value * family.edge.changes[which, mode])
     _transform(family.matrices[TO_STATES], modes, decayed, family.blocks[which])
 
 
@@ -168,8 +163,8 @@ def _multiply_states(left: Floats, right: Floats, cell: int) -> Lanes:
 def _combine(family: Spectral, row: int, left: Branch, right: Branch, measure: bool) -> float:
     modes, lanes = len(family.modes), width(family.partials)
     joined, other = family.blocks[0], family.blocks[1]
-    fill_changes(family.changes, 0, family.rates, left[1])
-    fill_changes(family.changes, 1, family.rates, right[1])
+    fill_changes(family.edge, 0, left[1])
+    fill_changes(family.edge, 1, right[1])
     log_scale = zeros(joined)
     for site in range(0, len(family.weights), lanes):
         evolve(family, left[0], site, 0)
@@ -191,9 +186,9 @@ def _combine(family: Spectral, row: int, left: Branch, right: Branch, measure: b
 @implements(primitives.score_insertion, Spectral)
 def _score_insertion(family: Spectral, near: Branch, far: Branch, subtree: Branch) -> float:
     blocks, lanes = family.blocks, width(family.partials)
-    fill_changes(family.changes, 0, family.rates, near[1])
-    fill_changes(family.changes, 1, family.rates, far[1])
-    fill_changes(family.changes, 2, family.rates, subtree[1])
+    fill_changes(family.edge, 0, near[1])
+    fill_changes(family.edge, 1, far[1])
+    fill_changes(family.edge, 2, subtree[1])
     score = zeros(blocks)
     for site in range(0, len(family.weights), lanes):
         evolve(family, near[0], site, 0)
@@ -220,20 +215,6 @@ def _tabulate_edge(family: Spectral, near_row: int, far_row: int) -> None:
         for mode in range(modes):
             cell = site * modes + mode * lanes
             product = load(near, cell) * load(far, cell)
-            store(family.table, cell + site + lanes, product)
+            store(family.edge.table, cell + site + lanes, product)
             at_zero += product
-        store(family.table, site * (modes + 1), at_zero)
-
-
-@implements(primitives.edge_log_likelihood, Spectral)
-def _edge_log_likelihood(family: Spectral, length: float) -> float:
-    return table_log_likelihood(
-        family.table, family.weights, family.rates, len(family.modes), family.changes, length
-    )
-
-
-@implements(primitives.edge_derivatives, Spectral)
-def _edge_derivatives(family: Spectral, length: float) -> tuple[float, float]:
-    return table_derivatives(
-        family.table, family.weights, family.rates, len(family.modes), family.changes, length
-    )
+        store(family.edge.table, site * (modes + 1), at_zero)

@@ -53,10 +53,10 @@ def _fill_gradient(
 
 @inner
 def _add_edge(family: Spectral, upper_row: int, lower_row: int, length: float) -> None:
-    modes, lanes, rates = len(family.modes), width(family.partials), family.rates
+    modes, lanes, rates = len(family.modes), width(family.partials), family.edge.rates
     upper, lower = family.partials[upper_row], family.partials[lower_row]
-    changes, weighted, sites = family.changes, family.table, len(family.weights)
-    fill_changes(changes, 0, rates, length)
+    changes, weighted, sites = family.edge.changes, family.edge.table, len(family.weights)
+    fill_changes(family.edge, 0, length)
     for site in range(0, sites, lanes):
         likelihood = zeros(upper)
         for mode in range(modes):
@@ -86,8 +86,8 @@ def _add_root(family: Spectral, ascent: Ascent, rest_row: int, length: float) ->
     """The frequencies also count as the prior at tip 0."""
     states, lanes = len(family.ties.frequencies), width(family.partials)
     tip, rest = family.blocks[0], family.blocks[1]
-    fill_changes(family.changes, 0, family.rates, 0.0)
-    fill_changes(family.changes, 1, family.rates, length)
+    fill_changes(family.edge, 0, 0.0)
+    fill_changes(family.edge, 1, length)
     for site in range(0, len(family.weights), lanes):
         evolve(family, 0, site, 0)
         evolve(family, rest_row, site, 1)

@@ -49,30 +49,31 @@ def _fitch(sets: Integers, left: int, right: int, word: int) -> tuple[int, int]:
 
 
 @inner
-def _fill_set(tree: Topology, sets: Integers, slot: int) -> None:
+def _fill_set(tree: Topology, sets: Integers, slot: int) -> bool:
+    """Find the Fitch set of all that lies behind `slot`, and return whether it changed."""
     left, right = other_slots(slot)
-    left, right = tree.back[left], tree.back[right]
+    left, right, change = tree.back[left], tree.back[right], np.uint64(0)
     for word in range(sets.shape[2]):
-        sets[slot, 0, word], sets[slot, 1, word] = _fitch(sets, left, right, word)
+        absent, present = _fitch(sets, left, right, word)
+        change |= (absent ^ sets[slot, 0, word]) | (present ^ sets[slot, 1, word])
+        sets[slot, 0, word], sets[slot, 1, word] = absent, present
+    return bool(change)
 
 
 @inner
-def _fill_sets(tree: Topology, sets: Integers, root: int) -> int:
-    """Find the Fitch sets in both directions. Lists the edges so far and returns their number."""
-    tree.edges[0] = tree.back[root]
-    edges, visited = 1, 0
-    while visited < edges:
-        if is_inner(tree, tree.edges[visited]):
-            for side in other_slots(tree.edges[visited]):
-                tree.edges[edges] = tree.back[side]
-                edges += 1
-        visited += 1
-    for index in range(edges - 1, -1, -1):
-        if is_inner(tree, tree.edges[index]):
-            _fill_set(tree, sets, tree.edges[index])
-    for index in range(1, edges):
-        _fill_set(tree, sets, tree.back[tree.edges[index]])
-    return edges
+def _spread_sets(tree: Topology, sets: Integers, node: int) -> None:
+    """Fill a new node's sets, and those outwards from it for as far as they change."""
+    for position in range(3):
+        _fill_set(tree, sets, node + position)
+    tree.pending[0], tree.pending[1], waiting = node + 1, node + 2, 2
+    while waiting:
+        waiting -= 1
+        reached = tree.back[tree.pending[waiting]]
+        if is_inner(tree, reached):
+            for slot in other_slots(reached):
+                if _fill_set(tree, sets, slot):
+                    tree.pending[waiting] = slot
+                    waiting += 1
 
 
 @entry
@@ -86,21 +87,26 @@ def _add_tips(
 ) -> None:
     tips = count_tips(tree)
     link(tree, 4 * order[0], 4 * order[1], length)
+    tree.edges[0] = 4 * order[0]
     for step in range(2, tips):
-        tip, lowest, ties = 4 * order[step], np.inf, 0
-        for index in range(_fill_sets(tree, sets, 4 * order[0])):
+        tip, edges, lowest, ties = 4 * order[step], 2 * step - 3, np.inf, 0
+        for index in range(edges):
             slot, cost = tree.edges[index], np.uint64(0)
             for word in range(sets.shape[2]):
                 absent, present = _fitch(sets, slot, tree.back[slot], word)
                 cost += _count_bits(~(absent & sets[tip, 0, word] | present & sets[tip, 1, word]))
                 if word == binding_words - 1:
                     cost <<= np.uint64(32)
+                if cost > lowest:
+                    break
             if cost < lowest:
                 lowest, ties = float(cost), 0
             if cost == lowest:
                 tree.pending[ties] = slot
                 ties += 1
         place, node = tree.pending[int(draws[step] * ties)], 4 * (tips + step - 2)
+        tree.edges[edges], tree.edges[edges + 1] = tree.back[place], tip
         link(tree, node + 2, tree.back[place], length)
         link(tree, node + 1, place, length)
         link(tree, node, tip, length)
+        _spread_sets(tree, sets, node)

@@ -6,6 +6,7 @@ that point at each other. Each node has one partial, which covers everything but
 recomputes only the nodes in between.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ class Topology(NamedTuple):
     back: Integers  # (slots,) the slot at the other end of the edge
     lengths: Floats  # (slots,) equal at both ends; an edge of length zero stays so
     facing: Integers  # (nodes,) a slot, or STALE
+    scales: Floats  # (nodes,) the logarithm of what `combine` took out, or NaN if not measured
     pending: Integers  # (nodes,) scratch for the walks here
     edges: Integers  # (nodes - 1,) filled by `list_edges`
     stop: Integers  # (1,) set from outside to end long work early
@@ -30,7 +32,7 @@ def make_topology(back: Integers, lengths: Floats, stop: Integers) -> Topology:
     """Wrap copies of `back` and `lengths`."""
     nodes = len(back) // 4
     facing, pending, edges = np.empty((3, nodes), np.int64)
-    return Topology(back.copy(), lengths.copy(), facing, pending, edges[1:], stop)
+    return Topology(back.copy(), lengths.copy(), facing, np.empty(nodes), pending, edges[1:], stop)
 
 
 @inlined
@@ -99,7 +101,16 @@ def disturb(tree: Topology, slot: int) -> None:
 
 
 @inlined
-def refresh(family: Family, tree: Topology, slot: int, measure: bool) -> float:
+def _recompute(family: Family, tree: Topology, slot: int, measure: bool) -> None:
+    left, right = other_slots(slot)
+    scale = combine(
+        family, slot >> 2, branch_beyond(tree, left), branch_beyond(tree, right), measure
+    )
+    tree.facing[slot >> 2], tree.scales[slot >> 2] = slot, scale if measure else math.nan
+
+
+@inner
+def _refresh(family: Family, tree: Topology, slot: int) -> None:
     """Recompute the partial that faces `slot`, and whichever below it are not valid."""
     tree.pending[0] = slot
     found, visited = 1, 0
@@ -110,27 +121,27 @@ def refresh(family: Family, tree: Topology, slot: int, measure: bool) -> float:
                 tree.pending[found] = child
                 found += 1
         visited += 1
-    log_scale = 0.0
     while found:
         found -= 1
-        slot = tree.pending[found]
-        left, right = other_slots(slot)
-        log_scale += combine(
-            family, slot >> 2, branch_beyond(tree, left), branch_beyond(tree, right), measure
-        )
-        tree.facing[slot >> 2] = slot
-    return log_scale
+        _recompute(family, tree, tree.pending[found], False)
 
 
 @inlined
 def face(family: Family, tree: Topology, slot: int) -> None:
     if tree.facing[slot >> 2] != slot:
-        refresh(family, tree, slot, False)
+        _refresh(family, tree, slot)
 
 
 @inner
 def log_likelihood(family: Family, tree: Topology) -> float:
-    forget_partials(tree)
-    log_scale = refresh(family, tree, tree.back[0], True)
+    """Costs a pass over the sites only for the nodes that were touched since the last call."""
+    list_edges(tree)
+    log_scale = 0.0
+    for index in range(len(tree.edges) - 1, -1, -1):
+        slot = tree.edges[index]
+        if is_inner(tree, slot):
+            if tree.facing[slot >> 2] != slot or math.isnan(tree.scales[slot >> 2]):
+                _recompute(family, tree, slot, True)
+            log_scale += tree.scales[slot >> 2]
     tabulate_edge(family, 0, tree.back[0] >> 2)
     return log_scale + edge_log_likelihood(family, tree.lengths[0])

@@ -10,9 +10,8 @@ from numpy.typing import DTypeLike
 
 from cogtree.data.matrix import ABSENT, MISSING, PRESENT, Cells, CognateMatrix
 from cogtree.data.patterns import group_columns
-from cogtree.kernels.equal_input import arrange_tips, make_equal_input
 from cogtree.kernels.layout import Floats, Integers, pad_sites
-from cogtree.kernels.plain_binary import make_plain_binary
+from cogtree.kernels.plain_binary import find_runs, make_plain_binary
 from cogtree.kernels.primitives import Family
 from cogtree.models.ancestral import reconstruct_classes
 from cogtree.models.base import Coordinates, Model
@@ -31,8 +30,11 @@ class Binary(Model):
 
     def __init__(self, data: CognateMatrix, *, gamma: bool, ascertained: bool) -> None:
         self.data, self.columns = data, data.binary.shape[1]
-        first, self._kinds = group_columns(data.binary)
-        self._patterns, self._weights = data.binary[:, first], np.bincount(self._kinds)
+        first, kinds = group_columns(data.binary)
+        # Equal weights side by side let the kernels take fewer logarithms.
+        order = np.argsort(-np.bincount(kinds), kind="stable")
+        self._kinds = np.argsort(order)[kinds]
+        self._patterns, self._weights = data.binary[:, first[order]], np.bincount(self._kinds)
         if ascertained:
             # Leaving languages out can empty a column, and the correction rules those out.
             self._weights *= (self._patterns == PRESENT).any(axis=0)
@@ -42,7 +44,7 @@ class Binary(Model):
 
     def _choose_variant(self, *, gamma: bool, ascertained: bool) -> None:
         self._gamma, self._ascertained = gamma, ascertained
-        self._inputs: dict[DTypeLike, tuple[Floats, Floats, int]] = {}
+        self._inputs: dict[DTypeLike, tuple[Floats, Floats, Integers]] = {}
         # The correction takes a likelihood from 1, which single precision cannot afford.
         self.search_precision = np.float64 if ascertained else np.float32
         odds = np.clip((self._counts[1] + 1) / (self._counts[0] + 1), 1 / _MAX_ODDS, _MAX_ODDS)
@@ -59,16 +61,19 @@ class Binary(Model):
     def make_family(self, precision: DTypeLike) -> Family:
         if precision not in self._inputs:
             self._inputs[precision] = self._prepare(precision)
-        tips, weights, observed_sites = self._inputs[precision]
+        signs, weights, runs = self._inputs[precision]
         if self._gamma or self._ascertained:
-            categories = GAMMA_CATEGORIES if self._gamma else 1
-            return make_equal_input(tips, weights, observed_sites, categories)
-        return make_plain_binary(tips, weights, self._counts)
+            # Late, since its gamma rates bring in SciPy.
+            from cogtree.kernels.mixed_binary import make_mixed_binary
 
-    def _prepare(self, precision: DTypeLike) -> tuple[Floats, Floats, int]:
+            categories = GAMMA_CATEGORIES if self._gamma else 1
+            return make_mixed_binary(signs, weights, int(runs[-1]), categories)
+        return make_plain_binary(signs, weights, runs, self._counts)
+
+    def _prepare(self, precision: DTypeLike) -> tuple[Floats, Floats, Integers]:
         signs = pad_sites(_SIGNS[self._patterns], precision)
         weights = pad_sites(self._weights, precision)
-        observed_sites = len(weights)
+        runs = find_runs(weights)
         if self._ascertained:
             all_absent = _erase_presences(self._patterns)
             first, kinds = group_columns(all_absent)
@@ -76,10 +81,7 @@ class Binary(Model):
             # Padding is absent everywhere too, which keeps its likelihood away from 1.
             signs = np.hstack([signs, pad_sites(_SIGNS[all_absent[:, first]], precision, -1)])
             weights = np.hstack([weights, pad_sites(-corrected, precision)])
-        if self._gamma or self._ascertained:
-            allowed = np.stack([signs <= 0, signs >= 0], axis=1)
-            return arrange_tips(allowed, precision), weights, observed_sites
-        return signs, weights, observed_sites
+        return signs, weights, runs
 
     def _make_chain(self, patterns: Cells, coordinates: Floats) -> Chain:
         estimates = self.name_estimates(coordinates)

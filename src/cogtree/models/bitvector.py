@@ -11,7 +11,7 @@ import cogtree.kernels.spectral_gradient  # noqa: F401 (gives the spectral famil
 from cogtree.data.bitvector import NO_STATE, encode_bitvectors, name_states
 from cogtree.data.matrix import CognateMatrix
 from cogtree.data.patterns import group_columns
-from cogtree.kernels.equal_input import arrange_tips, make_equal_input
+from cogtree.kernels.equal_input import make_equal_input
 from cogtree.kernels.layout import Floats, Integers, pad_sites
 from cogtree.kernels.primitives import Family
 from cogtree.kernels.spectral import make_spectral
@@ -47,7 +47,6 @@ class Bitvector(Model):
         self._patterns, self._weights = cells[:, first], np.bincount(self._kinds).astype(float)
         # Row s allows state s, and the last row, for missing data, allows all.
         self._allowed = np.vstack([np.eye(self._states), np.ones(self._states)])
-        self._inputs: dict[DTypeLike, tuple[Any, Floats]] = {}
         starts = np.array([self._choose_start(*factors) for factors in _STARTS[base]])
         if base == "GTR":
             starts = starts.repeat(min(5 * self._states, 100), axis=0)
@@ -67,14 +66,10 @@ class Bitvector(Model):
         return self if self._base == "MK" else Bitvector(self.data, "MK")
 
     def make_family(self, precision: DTypeLike) -> Family:
-        if precision not in self._inputs:
-            tips: Any = pad_sites(self._patterns, precision, self._states).astype(np.int64)
-            if self._base == "MK":
-                tips = arrange_tips(self._allowed[tips].swapaxes(1, 2), precision)
-            self._inputs[precision] = tips, pad_sites(self._weights, precision)
-        tips, weights = self._inputs[precision]
+        tips = pad_sites(self._patterns, precision, self._states).astype(np.int64)
+        weights = pad_sites(self._weights, precision)
         if self._base == "MK":
-            return make_equal_input(tips, weights, len(weights), 1)
+            return make_equal_input(self._allowed[tips], weights)
         return make_spectral(tips, weights, self._tying.ties)
 
     def score_columns(self, back: Integers, lengths: Floats, coordinates: Floats) -> Floats:

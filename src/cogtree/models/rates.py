@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from cogtree.kernels.gamma import fill_gamma_rates
 from cogtree.kernels.layout import Floats
 
 GAMMA_CATEGORIES = 4
@@ -11,8 +10,12 @@ ALPHA_BOUNDS = (0.02, 1000.0)
 
 def category_rates(alpha: float | None) -> Floats:
     """Without `alpha`, a single category."""
-    rates = np.empty(1 if alpha is None else GAMMA_CATEGORIES)
-    fill_gamma_rates(rates, len(rates), alpha or 1.0, 1.0)
+    if alpha is None:
+        return np.ones(1)
+    from cogtree.kernels.gamma import fill_gamma_rates
+
+    rates = np.empty(GAMMA_CATEGORIES)
+    fill_gamma_rates(rates, len(rates), float(alpha), 1.0)
     return rates
 
 
