@@ -11,9 +11,10 @@ from worlds import BORROWING, PROCESSES, simulate_families
 
 import cogtree
 from cogtree.formats.corpus import list_datasets, name_family
+from cogtree.inference.extremes import find_saturated
 
 METHODS = {
-    "BIN+G": lambda data: cogtree.infer(data).tree,
+    "BIN+G": lambda data: cogtree.infer(data, "BIN+G").tree,
     "NJ": lambda data: cogtree.bootstrap(data, method="nj", replicates=2).tree,
     "Blend of classes": lambda data: (
         cogtree.bootstrap(data, ignore_forms=True, replicates=200).tree
@@ -68,6 +69,32 @@ def glottolog(wordlists: Path, references: Path, most_languages: int = 110) -> N
         )
 
 
+def few(wordlists: Path, references: Path) -> None:
+    """Maximum likelihood on random samples of each wordlist's languages."""
+    models = "BIN", "BIN+G", "BIN+ASC", "BIN+G+ASC"
+    paths = list_datasets(references)
+    sources = [
+        (cogtree.read(wordlists / f"{each.stem}.tsv"), cogtree.read_tree(each)) for each in paths
+    ]
+    print_row(["Languages", "Samples", *models])
+    for size in (4, 6, 8, 12, 16):
+        random, scores = np.random.default_rng(size), []
+        for data, reference in sources:
+            rows = np.flatnonzero(np.isin(data.names, reference.tip_names))
+            for _ in range(5 * (len(rows) >= size + 2)):
+                sample = data.take_languages(random.permutation(rows)[:size]).drop_unattested()
+                if sample.count_varying() and reference.unrooted(sample.names).splits():
+                    trees = [cogtree.infer(sample, model).tree for model in models]
+                    scores.append(
+                        [
+                            (cogtree.distance(each, reference).gqd, bool(find_saturated(each)))
+                            for each in trees
+                        ]
+                    )
+        cells = (f"{gqd:.3f} / {saturated:.0%}" for gqd, saturated in np.mean(scores, axis=0))
+        print_row([str(size), str(len(scores)), *cells])
+
+
 def simulated(number: int = 32) -> None:
     names = "BIN+G", "NJ", "Blend"
     print_row(["Process", "Borrowing", *names, "Blend − BIN+G, GQD", "Blend − BIN+G, RF"])
@@ -99,5 +126,6 @@ if __name__ == "__main__":
     logging.disable()
     app = cyclopts.App()
     app.command(glottolog)
+    app.command(few)
     app.command(simulated)
     app()

@@ -39,7 +39,7 @@ def support(number: int = 12) -> None:
             )
 
 
-def misfits(number: int = 12) -> None:
+def misfits(number: int = 36) -> None:
     print_row(["Process", f"Borrowed, of the worst {_SUSPECTS}", "Of all shared classes"])
     for process in PROCESSES:
         worst, everything = [], []

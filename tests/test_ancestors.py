@@ -10,6 +10,8 @@ from generate import random_tree, wordlist_with_kappas
 import cogtree
 from cogtree import Word
 from cogtree.analyses.ancestors import reconstruct
+from cogtree.formats.newick import parse_newick
+from cogtree.trees.parsimony import find_gains
 
 
 def enumerate_states(tree, allowed, generator, frequencies, rates):
@@ -86,6 +88,16 @@ def test_what_all_of_romance_has_its_ancestor_had(model, kappa):
     assert found.at("French,Spanish", concept.name)[label] > 0.9
     assert all(each.gain >= 0.5 and each.inside for each in found.innovations)
     assert all(each.inside > 1 for each in found.innovations if found.tree.children[each.node])
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [("1111000", {"X"}), ("1000100", {"a", "e"}), ("1101111", {"R"}), ("1200000", {"a"})],
+)
+def test_parsimony_places_the_gains(cells, expected):
+    tree = parse_newick("(((a,b)Y,(c,d))X,((e,f),g))R;")
+    gains = find_gains(tree, np.array([[int(cell)] for cell in cells], np.uint8))
+    assert {tree.labels[node] for node in np.flatnonzero(gains)} == expected
 
 
 def test_a_planted_innovation_and_loan_are_found(run):

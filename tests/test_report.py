@@ -3,6 +3,7 @@ import json
 import shlex
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -13,6 +14,7 @@ from playwright.sync_api import sync_playwright
 
 import cogtree
 from cogtree.cli import main
+from cogtree.report.fonts import choose_lettering
 
 NAMES = {
     "Irish": "<b>",
@@ -145,3 +147,23 @@ def test_results_show_themselves_in_a_notebook():
     verdict = " ".join(analysis.verdict)
     assert "The data reject it" in verdict and "Difficulty was not measured, as asked" in verdict
     assert min(each.felsenstein for each in analysis.support.branches) == 0
+
+
+def test_letters_that_the_usual_font_lacks_come_from_another_or_turn_latin(caplog):
+    from matplotlib.font_manager import fontManager
+
+    own = [each for each in fontManager.ttflist if "mpl-data" in each.fname]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(fontManager, "ttflist", own)
+        assert choose_lettering(["ʔaŋ"]) == (["DejaVu Sans"], {})
+        assert len(choose_lettering(["𝒜"]).families) == 2
+        assert not caplog.text
+        assert "北京".translate(choose_lettering(["北京"]).stand_ins) == "BeiJing"
+    assert "北京" in caplog.text
+
+
+def test_the_verdict_opens_with_a_mix_of_families():
+    data = cogtree.example()
+    mixed = tuple(each._replace(family=each.name[0]) for each in data.languages)
+    analysis = cogtree.analyze(replace(data, languages=mixed), method="nj", effort="quick")
+    assert "several families" in analysis.verdict[0]

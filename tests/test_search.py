@@ -133,6 +133,14 @@ def test_languages_that_share_no_concept_are_refused():
         cogtree.infer(CognateMatrix.from_words(words))
 
 
+def test_the_defaults_join_english_with_german_among_four_distant_languages():
+    data = cogtree.example(languages="English,German,French,Irish")
+    fit, support = cogtree.infer(data), cogtree.bootstrap(data, replicates=50)
+    assert fit.tree.splits() == support.tree.splits() == {frozenset({"French", "Irish"})}
+    assert not fit.remarks
+    assert min(support.branches[0].by_method.values()) > 0.7
+
+
 def test_an_unrelated_language_is_called_saturated():
     words = list(cogtree.example().words)
     alien = [Word("Basque", concept, "own") for concept in {word.concept for word in words}]

@@ -1,4 +1,5 @@
 import unicodedata
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -173,6 +174,76 @@ def test_a_merged_cell_counts_for_all_that_it_covers(tmp_path):
     workbook.active.merge_cells("B2:B3")
     workbook.save(tmp_path / "book.xlsx")
     assert cogtree.read(tmp_path / "book.xlsx").cell("b", "dog") == {"2"}
+
+
+def write_ods(path, *rows):
+    """Each cell is its text, or that with the attributes of its element."""
+    spaces = (
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+
+    def spell(text, attributes=""):
+        if text is None:
+            return f"<table:covered-table-cell {attributes}/>"
+        opening = f'table:table-cell office:value-type="string" {attributes}'
+        return f"<{opening}><text:p>{text}</text:p></table:table-cell>"
+
+    body = "".join(
+        "<table:table-row>"
+        + "".join(spell(*each) if isinstance(each, tuple) else spell(each) for each in row)
+        + "</table:table-row>"
+        for row in rows
+    )
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {' '.join(spaces)}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Classes">{body}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    return path
+
+
+def test_so_does_one_in_an_open_document(tmp_path):
+    title = [("My classes", 'table:number-columns-spanned="3"'), None, None]
+    merged = ["a", "A", ("B", 'table:number-rows-spanned="2"')]
+    path = write_ods(
+        tmp_path / "b.ods", title, ["Language", "dog", "hand"], merged, ["b", "B", None]
+    )
+    assert cogtree.read(path).cell("b", "hand") == {"B"}
+
+
+def test_an_open_document_with_a_far_cell_is_refused(tmp_path):
+    far = [(None, 'table:number-columns-repeated="60000000"'), "stray"]
+    with pytest.raises(CogtreeError, match="extent of a sheet"):
+        cogtree.read(write_ods(tmp_path / "b.ods", ["Language", "dog"], far))
+
+
+def test_a_remark_in_several_cells_never_becomes_a_class_unnoticed(tmp_path):
+    def read(odd, **options):
+        rows = [("Language", *"wxyz"), ("a", odd, *"AAA"), ("b", odd, odd, *"AA")]
+        rows += [(name, *"BBBB") for name in "cde"]
+        return cogtree.read(write_table(tmp_path / "t.csv", rows), **options).cell("a", "w")
+
+    with pytest.raises(CogtreeError, match=r"'n\.d\.'.*--placeholders"):
+        read("n.d.")
+    assert [read("n.d.", placeholders=each) for each in ("missing", "class")] == [set(), {"n.d."}]
+    assert read("III") == {"III"}
+
+
+@needs_shared
+def test_a_matrix_loses_its_placeholders_as_its_table_does():
+    table = cogtree.read(SHARED / "data/tables/ielex.csv")
+    path = SHARED / "data/nexus/ielex_evotext/ielex.nex"
+    matrix = cogtree.read(path)
+    assert sorted(map(sorted, matrix.cell_sizes.tolist())) == sorted(
+        map(sorted, table.cell_sizes.tolist())
+    )
+    assert matrix.filled.sum() == table.filled.sum()
+    assert cogtree.read(path, placeholders="class").binary.shape[1] == 3730
 
 
 def test_a_donor_marks_a_loan(tmp_path):

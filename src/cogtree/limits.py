@@ -23,3 +23,8 @@ def require_matrix_within(languages: int, columns: int, place: str) -> None:
     require_within(LANGUAGES, languages, "languages", place)
     require_within(COLUMNS, columns, "columns", place)
     require_within(CELLS, languages * columns, "cells (languages × columns)", place)
+
+
+def require_sheet_within(rows: int, columns: int, place: str) -> None:
+    """A sheet is read as a full rectangle, so one stray cell far away can use all the memory."""
+    require_within(SHEET_CELLS, rows * columns, "cells in the extent of a sheet", place)

@@ -39,6 +39,11 @@ def import_extra(module: str, extra: str) -> Any:
         ) from error
 
 
+def warn_all(remarks: Iterable[str]) -> None:
+    for remark in remarks:
+        notices.warning("%s", remark)
+
+
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

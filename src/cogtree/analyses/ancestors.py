@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cogtree.analyses.root import Rooting, RootMethod, find_languages, root
-from cogtree.data.matrix import PRESENT, CognateMatrix, list_columns
+from cogtree.data.matrix import PRESENT, Cells, CognateMatrix, list_columns
 from cogtree.formats.newick import as_tree
 from cogtree.inference.evaluate import evaluate
 from cogtree.inference.infer import infer
@@ -20,6 +20,7 @@ from cogtree.kernels.layout import Floats
 from cogtree.messages import CogtreeError, Displayed
 from cogtree.models.names import DEFAULT_MODEL, ModelName
 from cogtree.trees.lengths import copy_lengths
+from cogtree.trees.parsimony import find_gains
 from cogtree.trees.tree import Tree
 
 CAVEAT = (
@@ -88,12 +89,15 @@ class Ancestors(Displayed):
         return gains
 
     @cached_property
-    def _present(self) -> Floats:
-        """Of shape (columns, tips in the tree's order)."""
+    def _tips(self) -> Cells:
+        """The binary rows, in the tree's order."""
         rows = {name: row for row, name in enumerate(self.data.names)}
-        return np.asarray(
-            self.data.binary[[rows[name] for name in self.tree.tip_names]].T == PRESENT
-        )
+        return self.data.binary[[rows[name] for name in self.tree.tip_names]]
+
+    @cached_property
+    def _present(self) -> Floats:
+        """Of shape (columns, tips)."""
+        return np.asarray(self._tips.T == PRESENT)
 
     @cached_property
     def forms(self) -> dict[tuple[str, int], str]:
@@ -150,12 +154,14 @@ class Ancestors(Displayed):
     @cached_property
     def misfits(self) -> tuple[Misfit, ...]:
         """Candidates for borrowing or miscoding, the worst first."""
-        origins = self._gains.clip(0).sum(axis=0)
+        # A model under which words seldom arise twice takes a wandering word for an old one.
+        rises = (self._gains.clip(0) + find_gains(self.tree, self._tips)) / 2
+        origins = rises.sum(axis=0)
         found: list[Misfit] = []
         for column in np.argsort(-origins, kind="stable").tolist():
             if origins[column] < 1 + _LIKELY or len(found) == _MOST_MISFITS:
                 break
-            sources = np.argsort(-self._gains[:, column], kind="stable")[: round(origins[column])]
+            sources = np.flatnonzero(rises[:, column] >= _LIKELY / 2).tolist()
             first = dict.fromkeys(
                 name for n in sources for name in self._list_holders(column, n)[:1]
             )

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -21,8 +22,8 @@ from cogtree.inference.result import Fit
 from cogtree.inference.runner import Runner, open_runner
 from cogtree.inference.tips import match_tips
 from cogtree.inference.warm_up import load_kernels
-from cogtree.messages import CogtreeError, count, notices, require_at_least
-from cogtree.models.names import DEFAULT_MODEL, ModelName
+from cogtree.messages import CogtreeError, count, require_at_least, warn_all
+from cogtree.models.names import DEFAULT_MODEL, ModelName, choose_quick_model
 from cogtree.trees.arrange import hang_from_centre
 from cogtree.trees.lengths import fit_least_squares
 from cogtree.trees.splits import Splits, find_splits
@@ -47,8 +48,12 @@ class Request(NamedTuple):
     ignore_forms: bool
     replicates: int | None
     kappa: int | None
-    starts: int
+    starts: int | None
     seed: int
+
+    @property
+    def name(self) -> ModelName:
+        return ModelName.parse(self.model or DEFAULT_MODEL, self.kappa)
 
     def settle(self) -> "Request":
         """With the defaults filled in. A model or a constraint asks for maximum likelihood."""
@@ -59,10 +64,11 @@ class Request(NamedTuple):
         if self.constraint is not None and method != "ml":
             raise CogtreeError(f"Only --method ml can search within a constraint, not {method}.")
         require_at_least(0, self.seed, "seed")
-        require_at_least(1, self.starts, "number of starts")
+        if self.starts is not None:
+            require_at_least(1, self.starts, "number of starts")
         if self.replicates is not None:
             require_at_least(2, self.replicates, "number of replicates")
-        return self._replace(method=method, model=self.model or DEFAULT_MODEL)
+        return self._replace(method=method, model=str(self.name))
 
 
 def bootstrap(
@@ -96,21 +102,20 @@ def find_supported_tree(
     progress: bool,
 ) -> tuple[Fit | None, Support]:
     """The fit is that of maximum likelihood. The other methods need none."""
-    method, model, constraint, _, _, kappa, starts, seed = request
-    name = ModelName.parse(model or DEFAULT_MODEL, kappa)
-    problem = Problem.pose(data, name if method == "ml" else ModelName("BIN", kappa=kappa))
+    method, kappa = request.method, request.kappa
+    problem = Problem.pose(
+        data, request.name if method == "ml" else choose_quick_model(data, kappa)
+    )
     problem.require_variation()
     problem.require_overlap()
     running: dict[str, Any] = {"kappa": kappa, "threads": threads, "progress": progress}
-    fit, by_cognates, everything = (
-        None,
-        ByDistance(problem.data),
-        np.arange(len(problem.data.concepts)),
-    )
+    by_cognates, everything = ByDistance(problem.data), np.arange(len(problem.data.concepts))
+    fit = None
     if method == "ml" and tree is None:
-        fit = infer(data, str(name), constraint=constraint, starts=starts, seed=seed, **running)
+        running |= {key: getattr(request, key) for key in ("constraint", "starts", "seed")}
+        fit = infer(data, str(request.name), **running)
     elif method == "ml":
-        fit = evaluate(data, tree, str(name), **running)
+        fit = evaluate(data, tree, str(request.name), **running)
     if fit:
         tree = fit.tree
     elif tree is not None:
@@ -138,11 +143,10 @@ def _choose_estimators(
     if request.method == "nj":
         return {"cognate distance": ByDistance(data)}
     likeness = None if request.ignore_forms else compare_forms(problem.data)
+    distance = "cognate distance" if likeness is None else "word distance"
     return {
         "likelihood": ByLikelihood(data, name, runner.stop),
-        "cognate distance" if likeness is None else "word distance": ByDistance(
-            data, True, likeness
-        ),
+        distance: ByDistance(data, weighted=True, likeness=likeness),
     }
 
 
@@ -155,19 +159,14 @@ def resample(
 ) -> Support:
     """Each estimator gives a tree for each sample. Without a `tree`, they are summarised."""
     remarks = tuple(_remark(data, estimators, request))
-    for remark in remarks:
-        notices.warning("%s", remark)
+    warn_all(remarks)
     task = partial(_replicate, len(data.concepts), list(estimators.values()))
     seeds, trees, splits = SeedSequence([request.seed, 1]), list[Tree](), list[Splits]()
     for batch in (request.replicates,) if request.replicates else _BATCHES:
-        trees += (
-            each
-            for found in runner.map("Bootstrapping", task, seeds.spawn(batch))
-            for each in found
-        )
-        splits += (
-            [find_splits(each, data.names) for each in trees[len(splits) :]] if not tree else []
-        )
+        found = runner.map("Bootstrapping", task, seeds.spawn(batch))
+        trees += chain.from_iterable(found)
+        if not tree:
+            splits += (find_splits(each, data.names) for each in chain.from_iterable(found))
         support = Support(
             tree=tree or summarise_trees(splits, data.names),
             replicates=tuple(trees),

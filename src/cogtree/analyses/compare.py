@@ -8,7 +8,7 @@ from typing import Any
 from cogtree.data.matrix import CognateMatrix
 from cogtree.inference.infer import infer
 from cogtree.inference.result import Fit, stamp
-from cogtree.messages import Displayed, count, notices, without_repeats
+from cogtree.messages import Displayed, count, warn_all, without_repeats
 from cogtree.models.names import parse_models
 
 
@@ -85,8 +85,7 @@ def compare(
             f"There are only {count(least.concepts, 'concept')} for {least.languages} languages: "
             "too few to trust the estimates or the ranking."
         )
-    for remark in remarks:
-        notices.warning("%s", remark)
+    warn_all(remarks)
     return Comparison(tuple(_rank(fit, groups[fit.encoding]) for fit in fits), tuple(remarks))
 
 

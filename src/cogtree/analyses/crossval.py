@@ -17,7 +17,7 @@ from cogtree.inference.problem import Problem
 from cogtree.inference.result import stamp
 from cogtree.inference.runner import Runner, open_runner
 from cogtree.inference.warm_up import load_kernels
-from cogtree.messages import CogtreeError, Displayed, count, notices, require_at_least
+from cogtree.messages import CogtreeError, Displayed, count, require_at_least, warn_all
 from cogtree.models.names import ModelName, parse_models
 
 LEAST_CONCEPTS_A_SIDE = 10
@@ -94,8 +94,7 @@ def crossval(
             scores = runner.map(f"Cross-validating {problem.name}", task, drawn)
         validations.append(_summarise(problem.name, np.array(scores)))
     remarks = tuple(_remark(data, common, names))
-    for remark in remarks:
-        notices.warning("%s", remark)
+    warn_all(remarks)
     options = {"kappa": kappa, "ratio": ratio, "splits": splits, "starts": starts, "seed": seed}
     return CrossValidation(
         tuple(validations), training, concepts - training, remarks, options, data.source.identify()

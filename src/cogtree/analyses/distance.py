@@ -9,7 +9,7 @@ import numpy as np
 from cogtree.data.matrix import Language
 from cogtree.formats.classification import Classification
 from cogtree.formats.newick import as_tree
-from cogtree.inference.remarks import drop_unresolved
+from cogtree.inference.extremes import drop_unresolved
 from cogtree.inference.result import stamp
 from cogtree.messages import CogtreeError, Displayed, count
 from cogtree.trees.distance import count_quartets, robinson_foulds

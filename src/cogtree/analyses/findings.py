@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from cogtree.analyses.ancestors import Ancestors, reconstruct
-from cogtree.analyses.bootstrap import Method, Request, find_supported_tree
+from cogtree.analyses.bootstrap import Request, find_supported_tree
 from cogtree.analyses.crossval import CrossValidation, crossval
 from cogtree.analyses.difficulty import Difficulty, difficulty
 from cogtree.analyses.distance import Distance, distance
@@ -17,11 +17,12 @@ from cogtree.analyses.support import Support
 from cogtree.analyses.topotest import TopologyTest, topotest
 from cogtree.data.matrix import CognateMatrix
 from cogtree.formats.classification import Classification
-from cogtree.inference.constraint import Hypothesis
-from cogtree.inference.evaluate import evaluate
+from cogtree.inference.evaluate import fit_shape
+from cogtree.inference.problem import Problem
+from cogtree.inference.remarks import remark_on_data
 from cogtree.inference.result import Fit
-from cogtree.messages import CogtreeError, Displayed, holding_back
-from cogtree.models.names import DEFAULT_MODEL, ModelName
+from cogtree.inference.tips import match_tips
+from cogtree.messages import CogtreeError, Displayed, warn_all
 from cogtree.trees.tree import Tree
 
 _SPLITS, _STARTS_A_SPLIT = 5, 2
@@ -30,18 +31,11 @@ _SPLITS, _STARTS_A_SPLIT = 5, 2
 class Choices(NamedTuple):
     """The keywords of `analyze` that can change its result."""
 
-    method: Method | None
-    model: str | None
-    ignore_forms: bool
+    request: Request
     reference: Classification | None
-    constraint: Hypothesis | None
     outgroup: str | Sequence[str]
     root_by: RootMethod
     effort: Effort
-    replicates: int | None
-    kappa: int | None
-    starts: int | None
-    seed: int
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -72,36 +66,21 @@ def investigate(
 ) -> dict[str, Any]:
     """The fields of `Findings`."""
     started = time.perf_counter()
-    model = choices.model or DEFAULT_MODEL
-    plan = make_plan(ModelName.parse(model, choices.kappa).select(data), choices.effort)
+    request = choices.request.settle()
+    plan = make_plan(request.name.select(data), choices.effort)
     outgroup = find_languages(choices.outgroup, data.languages)
-    starts = plan.starts if choices.starts is None else choices.starts
-    replicates = plan.replicates if choices.replicates is None else choices.replicates
-    request = Request(
-        choices.method,
-        choices.model,
-        choices.constraint,
-        choices.ignore_forms,
-        replicates,
-        choices.kappa,
-        starts,
-        choices.seed,
-    ).settle()
-    searching: dict[str, Any] = {
-        "kappa": choices.kappa,
-        "seed": choices.seed,
-        "threads": threads,
-        "progress": progress,
-    }
+    starts = request.starts or plan.starts
+    request = request._replace(starts=starts, replicates=request.replicates or plan.replicates)
+    searching: dict[str, Any] = {"kappa": request.kappa, "seed": request.seed}
+    searching |= {"threads": threads, "progress": progress}
     left_out = list(plan.left_out)
 
     fit, support = find_supported_tree(data, None, request, threads, progress)
-    fit = fit or _fit_model(data, support, request, threads, started)
+    fit = fit or _fit_model(data, support.tree, request, threads, progress, started)
     rooting = root(support.tree, choices.root_by, outgroup=outgroup)
     measured = validated = agreement = tested = None
-    if choices.constraint is not None:
-        hypotheses = {"constrained": fit.tree}
-        tested = topotest(data, hypotheses, model, starts=starts, **searching)
+    if request.constraint is not None:
+        tested = topotest(data, {"constrained": fit.tree}, fit.model, starts=starts, **searching)
     if plan.difficulty:
         try:
             measured = difficulty(data, **searching)
@@ -126,7 +105,7 @@ def investigate(
         "rooting": rooting,
         "support": replace(support, tree=rooting.tree),
         "ancestors": reconstruct(data, fit, rooting),
-        "properties": inspect(data, kappa=choices.kappa),
+        "properties": inspect(data, kappa=request.kappa),
         "difficulty": measured,
         "crossval": validated,
         "agreement": agreement,
@@ -136,16 +115,17 @@ def investigate(
 
 
 def _fit_model(
-    data: CognateMatrix, support: Support, request: Request, threads: int | None, started: float
+    data: CognateMatrix,
+    tree: Tree,
+    request: Request,
+    threads: int | None,
+    progress: bool,
+    started: float,
 ) -> Fit:
     """The model on another method's tree. Its remarks on lengths are not about the drawn ones."""
-    about_lengths = f"{ModelName.parse(request.model or DEFAULT_MODEL, request.kappa)}:"
-    with holding_back(lambda notice: notice.startswith(about_lengths)):
-        fit = evaluate(data, support.tree, request.model, kappa=request.kappa, threads=threads)
-    options = {
-        "model": fit.model,
-        "kappa": fit.kappa,
-        "method": request.method,
-        "seed": request.seed,
-    }
+    problem = Problem.pose(data, request.name)
+    warn_all(remark_on_data(problem.data, problem.left_out))
+    shape = match_tips(tree, data.languages, problem.tip_names)
+    fit = fit_shape(problem, shape, None, threads, progress)
+    options = {key: getattr(request, key) for key in ("model", "kappa", "method", "seed")}
     return replace(fit, options=options, search_seconds=time.perf_counter() - started)

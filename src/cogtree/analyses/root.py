@@ -8,7 +8,7 @@ from typing import Any, Literal
 from cogtree.data.matrix import Language
 from cogtree.formats.filters import mark_named
 from cogtree.formats.newick import as_tree
-from cogtree.inference.remarks import shorten_saturated
+from cogtree.inference.extremes import shorten_saturated
 from cogtree.inference.result import stamp
 from cogtree.messages import CogtreeError, Displayed, name_some, notices
 from cogtree.trees.rooting import find_least_variance, find_midpoint, find_outgroup, reroot

@@ -78,14 +78,14 @@ def simulate(
     require_at_least(1, concepts, "number of concepts")
     if not (0 <= missing < 1 and 0 <= borrowing < math.inf):
         raise CogtreeError("The missing share must be from 0 to below 1, and borrowing 0 or more.")
-    most_classes = classes or kappa or (_BINARY_CLASSES if name.base == "BIN" else _WHOLE_CLASSES)
-    require_matrix_within(languages, concepts * most_classes, "That wordlist")
+    fewest, most = _bound_kappas(name, classes)
+    require_matrix_within(languages, concepts * most, "That wordlist")
     random = np.random.default_rng(seed)
     if branch_length is None:
         # A subset's classes need more change to show up, as each replacement takes two steps.
         branch_length = 0.4 if kappa and name.base != "BIN" else 0.1
     true_tree = _choose_tree(tree, languages, branch_length, random)
-    blank = _make_blank(true_tree, _choose_kappas(name, classes, concepts, random))
+    blank = _make_blank(true_tree, random.integers(fewest, most + 1, concepts).tolist())
     bound = name.bind(blank.take_languages(np.arange(1)))
     typical = bound.suggest_parameters(random)
     if unknown := sorted(set(parameters or {}) - typical.keys()):
@@ -126,20 +126,17 @@ def _choose_tree(
     return given
 
 
-def _choose_kappas(
-    name: ModelName, classes: int | None, concepts: int, random: Generator
-) -> list[int]:
-    if name.kappa in KAPPAS and classes is None:
-        return [name.kappa or 0] * concepts
+def _bound_kappas(name: ModelName, classes: int | None) -> tuple[int, int]:
+    if name.kappa and name.kappa in KAPPAS and classes is None:
+        return name.kappa, name.kappa
     if name.kappa is not None or name.needs_subset:
         raise CogtreeError(
             f"To simulate a subset under {name}, give --kappa (2 to 6), without --classes."
         )
-    most = (
-        (_BINARY_CLASSES if name.base == "BIN" else _WHOLE_CLASSES) if classes is None else classes
-    )
-    require_at_least(2, most, "number of classes")
-    return list(random.integers(most if name.base == "BIN" else 2, most + 1, concepts))
+    if classes is None:
+        classes = _BINARY_CLASSES if name.base == "BIN" else _WHOLE_CLASSES
+    require_at_least(2, classes, "number of classes")
+    return classes if name.base == "BIN" else 2, classes
 
 
 def _make_blank(tree: Tree, kappas: list[int]) -> CognateMatrix:
@@ -168,10 +165,8 @@ def _evolve(
         length = tree.lengths[node] or 0.0
         inherited = living.pop(node)
         states = process.evolve(inherited, length, random)
-        borrowed[node], own = (
-            borrowed[tree.parents[node]] & (states == inherited).all(axis=1),
-            states.copy(),
-        )
+        borrowed[node] = borrowed[tree.parents[node]] & (states == inherited).all(axis=1)
+        own = states.copy()
         donors = list(living.values())
         loans = random.random(len(states)) < -math.expm1(-borrowing * length)
         for concept in np.flatnonzero(loans) if donors else ():

@@ -15,7 +15,7 @@ from cogtree.inference.runner import open_runner
 from cogtree.inference.warm_up import load_kernels
 from cogtree.kernels.layout import Floats, Integers
 from cogtree.messages import CogtreeError, Displayed, require_at_least
-from cogtree.models.names import ModelName
+from cogtree.models.names import ModelName, choose_quick_model
 from cogtree.trees.splits import find_splits
 
 _DIVISORS = (12, 8, 6, 4, 3, 2)
@@ -52,7 +52,7 @@ class Sufficiency(Displayed):
 
 def sufficiency(
     data: CognateMatrix,
-    model: str = "BIN",
+    model: str | None = None,
     *,
     kappa: int | None = None,
     pairs: int = 40,
@@ -63,7 +63,8 @@ def sufficiency(
     """Compare the trees of `pairs` of disjoint sets of concepts at each size, and extrapolate."""
     require_at_least(2, pairs, "number of pairs")
     require_at_least(0, seed, "seed")
-    problem = Problem.pose(data, ModelName.parse(model, kappa))
+    name = ModelName.parse(model, kappa) if model else choose_quick_model(data, kappa)
+    problem = Problem.pose(data, name)
     data.require_concepts("The sufficiency curve")
     problem.require_variation()
     total, varying = len(problem.data.concepts), problem.data.count_varying()

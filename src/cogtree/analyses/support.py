@@ -1,6 +1,7 @@
 """What the trees of resampled data say about a tree."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -29,6 +30,14 @@ class Branch(NamedTuple):
     def disputed(self) -> bool:
         """Whether the methods disagree."""
         return max(self.by_method.values()) - min(self.by_method.values()) >= _DISPUTED_FROM
+
+
+def list_groups(tree: Tree, branches: Sequence[Branch]) -> list[Branch]:
+    """The branches, with the one that holds the root counted once, by its smaller side."""
+    halves = [each for each in branches if tree.parents[each.node] == 0]
+    doubled = len(halves) == len(tree.children[0]) == 2
+    spare = max(halves, key=lambda each: len(each.languages)) if doubled else None
+    return [each for each in branches if each is not spare]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

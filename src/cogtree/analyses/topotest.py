@@ -122,9 +122,12 @@ def require_group(data: CognateMatrix, languages: str | Sequence[str]) -> Tree:
 
 
 def _find_best(problem: Problem, starts: int, seed: int, runner: Runner) -> "Candidate":
-    from cogtree.inference.search import search
+    from cogtree.inference.search import search, settle_required
 
-    return search(problem.name.bind(problem.data), starts, SeedSequence(seed), runner)
+    model, required = problem.name.bind(problem.data), problem.data.required_splits
+    if required is not None and required.shape[1] == len(required) - 3:
+        return settle_required(model, runner)
+    return search(model, starts, SeedSequence(seed), runner)
 
 
 def _judge(

@@ -87,10 +87,8 @@ def assess(examples: Sequence[Example]) -> Training:
     families = np.array([each.family for each in real])
     if len(set(families)) < 3:
         raise CogtreeError("A predictor needs wordlists of three families, named dataset-family.")
-    truth, whole = (
-        np.array([each.difficulty for each in real]),
-        np.array([each.whole for each in real]),
-    )
+    truth = np.array([each.difficulty for each in real])
+    whole = np.array([each.whole for each in real])
     ours, medians = np.empty((2, len(real)))
     for family in set(families):
         held_out, others = families == family, [each for each in examples if each.family != family]

@@ -14,7 +14,7 @@ def evaluate(
     *,
     tree: Annotated[str | None, Parameter(help="A Newick or NEXUS file.")] = None,
     model: Annotated[
-        str | None, Parameter(help="As for infer. By default BIN+G, or the fixed result's model.")
+        str | None, Parameter(help="As for infer: BIN+ASC, or the fixed result's model.")
     ] = None,
     kappa: Kappa = None,
     fixed: Annotated[

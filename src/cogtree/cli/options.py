@@ -43,7 +43,7 @@ MethodOption = Annotated[
     ),
 ]
 MethodModel = Annotated[
-    str | None, Parameter(help="BIN+G, or as for infer. Naming one makes the method ml.")
+    str | None, Parameter(help="BIN+ASC, or as for infer. Naming one makes the method ml.")
 ]
 IgnoreForms = Annotated[
     bool, Parameter(help="Blend from cognate classes alone, not the words' letters.")

@@ -12,7 +12,7 @@ def sufficiency(
     data: options.DataPath = None,
     /,
     *,
-    model: options.ModelOption = "BIN",
+    model: Annotated[str | None, Parameter(help="BIN, with +ASC under ten languages.")] = None,
     pairs: Annotated[int, Parameter(help="Pairs of subsamples at each size.")] = 40,
     figure: options.FigurePath = None,
     json: options.Json = False,

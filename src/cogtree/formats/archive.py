@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from cogtree import limits
 from cogtree.messages import CogtreeError
 
-# What the standard library raises for damage, encryption, and methods that it lacks.
-_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
+# What the standard library raises for damage, encryption, methods that it lacks, and broken XML.
+_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError, SyntaxError)
 
 
 def is_zip(content: bytes) -> bool:

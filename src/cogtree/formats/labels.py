@@ -7,16 +7,17 @@ from functools import lru_cache
 
 from cogtree.formats.judgements import Entry
 from cogtree.formats.options import ReadOptions
-from cogtree.messages import CogtreeError, count, name_some
+from cogtree.messages import CogtreeError, count, find_repeated, name_some
 
 _MISSING = {"", "?", "-", "–", "—"}
 # Spreadsheets add ".0"; but "1.000" may be a thousand.
 _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,100})(?:[.,]00?)?")
-_SHORT = re.compile(r"(?:-?\d+[a-z]?|[A-Za-z]{1,2}\d*)\??")
+_SHORT = re.compile(r"(?:-?\d+[a-z]?|[A-Za-z]{1,2}\d*|[IVX]+|[ivx]+)\??")
 _SUFFIXED = re.compile(r".+[_-](?:\d+|[A-Za-z]{1,2})\d*")
 _DAMAGED = re.compile(r"#.+[!?]|#N/A|\d{4}-\d\d-\d\d.*|\d+\.\d+(?:[eE].*)?|\d+,000|\d[eE][+-]\d+")
 _ZERO = re.compile(r"(?:.*[_-])?0")
 _LETTERED = re.compile(r"(?:.*[_-])?[A-Za-z]+\d*")
+_FEW = 0.3
 _WORDS_FOR_NOTHING = {"na", "n/a", "nan", "none", "null", "missing", "unknown"}
 
 
@@ -67,12 +68,23 @@ def find_placeholders(labels: set[str]) -> tuple[set[str], bool]:
     return zeros | words, not words and all(map(_LETTERED.fullmatch, labels - zeros))
 
 
+def _find_remarks(entries: Sequence[Entry], uses: Counter[str]) -> set[str]:
+    """Text such as "n.d." that recurs under several concepts, among labels that are codes."""
+    odd = {label for label in uses if not _looks_like_classes(label)}
+    if not odd or sum(map(uses.__getitem__, odd)) > _FEW * uses.total():
+        return set()
+    places = {(label, entry.concept) for entry in entries for label in odd.intersection(entry.sets)}
+    return set(find_repeated(label for label, _ in places))
+
+
 def remove_placeholders(
     entries: list[Entry], place: str, options: ReadOptions
 ) -> tuple[list[Entry], list[str]]:
     """The entries without them, and a note on what was done."""
     uses = Counter(label for entry in entries for label in entry.sets)
     suspects, sure = find_placeholders(set(uses))
+    if remarks := _find_remarks(entries, uses) - suspects:
+        suspects, sure = suspects | remarks, False
     if not suspects or options.placeholders == "class":
         return entries, []
     total = sum(uses[label] for label in suspects)

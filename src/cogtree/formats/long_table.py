@@ -75,10 +75,8 @@ def read_long(
                 f"{place}, line {header.line}: two columns are named "
                 f"{header.cells[columns[role]]}. Rename one."
             )
-    partial, numbered = (
-        names[columns["class"]] == "cogids",
-        names[columns["class"]].startswith("cogid"),
-    )
+    partial = names[columns["class"]] == "cogids"
+    numbered = names[columns["class"]].startswith("cogid")
     languages: dict[str, Language] = {}
     entries = []
     for line, cells in rows:
@@ -114,10 +112,8 @@ def read_long(
                 Entry(language, concept, row.get("form", ""), sets, doubtful, partial, loan)
             )
             known = languages.get(language) or Language(language, language)
-            code, family = (
-                known.glottocode or row.get("glottocode"),
-                known.family or row.get("family"),
-            )
+            code = known.glottocode or row.get("glottocode")
+            family = known.family or row.get("family")
             languages[language] = Language(language, language, code or "", family or "")
     return entries, list(languages.values())
 

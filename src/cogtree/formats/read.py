@@ -19,7 +19,7 @@ from cogtree.formats.phylip import PHYLIP_START, parse_fasta, parse_phylip
 from cogtree.formats.tables import parse_text_table, parse_workbook
 from cogtree.formats.text import FilePath, decode, hash_bytes, read_bytes, read_text
 from cogtree.formats.workbook import is_workbook
-from cogtree.messages import CogtreeError, count, notices
+from cogtree.messages import CogtreeError, count, notices, warn_all
 from cogtree.trees.tree import Tree
 
 EXAMPLE_NAME = "the example"
@@ -55,10 +55,8 @@ def read_any(path: FilePath, **options: Any) -> CognateMatrix | Alignment:
 
 def example(**options: Any) -> CognateMatrix:
     """Twenty Indo-European languages. The classes are model-labelled, for demonstration only."""
-    chosen, content = (
-        ReadOptions(**options),
-        files("cogtree.data").joinpath("example.tsv").read_bytes(),
-    )
+    chosen = ReadOptions(**options)
+    content = files("cogtree.data").joinpath("example.tsv").read_bytes()
     source = Source(EXAMPLE_NAME, hash_bytes(content), (_EXAMPLE_CAVEAT,))
     return _finish(parse_text_table(content.decode(), source, chosen), chosen)
 
@@ -119,8 +117,7 @@ def _finish(whole: CognateMatrix, options: ReadOptions) -> CognateMatrix:
     languages, source = count(len(data.languages), "language"), data.source
     notices.info("Read %s%s from %s. %s", languages, concepts, source.name, " ".join(source.notes))
     cautions = list_cautions(data)
-    for caution in cautions:
-        notices.warning("%s", caution)
+    warn_all(cautions)
     return replace(
         data, source=source._replace(notes=(*source.notes, *cautions), options=options.record())
     )

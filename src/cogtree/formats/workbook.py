@@ -9,6 +9,7 @@ from typing import Any
 from cogtree import limits
 from cogtree.formats.archive import is_zip, open_zip
 from cogtree.formats.delimited import Row
+from cogtree.formats.open_document import CellRange, survey_sheets
 from cogtree.messages import CogtreeError
 
 _CELL_WITH_CONTENT = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
@@ -25,16 +26,14 @@ def read_sheets(content: bytes, place: str) -> dict[str, list[Row]]:
     """The sheets that hold anything."""
     from python_calamine import CalamineError, CalamineWorkbook
 
-    if is_zip(content):
-        _check_extent(content, place)
-    knows_merges = _OPEN_DOCUMENT_PART not in content
+    merged = _survey(content, place) if is_zip(content) else None
     sheets = {}
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=knows_merges)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=merged is None)
             cells = [list(map(_as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-            _spread_merged(cells, sheet.merged_cell_ranges if knows_merges else [])
+            _spread_merged(cells, sheet.merged_cell_ranges if merged is None else merged[name])
             sheets[name] = [(number, row) for number, row in enumerate(cells, 1) if any(row)]
     except CalamineError as error:
         raise CogtreeError(
@@ -43,17 +42,17 @@ def read_sheets(content: bytes, place: str) -> dict[str, list[Row]]:
     return {name: rows for name, rows in sheets.items() if rows}
 
 
-def _check_extent(content: bytes, place: str) -> None:
-    """A sheet is read as a full rectangle, so one stray cell far away can use all the memory."""
+def _survey(content: bytes, place: str) -> dict[str, list[CellRange]] | None:
+    """Check the sheets' sizes. Of an OpenDocument workbook, return the merged cells too."""
     with open_zip(content, place, limits.FILE_BYTES) as archive:
+        if "content.xml" in archive.namelist():
+            return survey_sheets(archive.open("content.xml"), place)
         for name in (each for each in archive.namelist() if each.startswith("xl/worksheets/")):
             if cells := _CELL_WITH_CONTENT.findall(archive.read(name)):
                 letters = max({each for each, _ in cells}, key=lambda each: (len(each), each))
                 columns = sum((code - 64) * 26**power for power, code in enumerate(letters[::-1]))
-                extent = columns * max(int(row) for _, row in cells)
-                limits.require_within(
-                    limits.SHEET_CELLS, extent, "cells in the extent of a sheet", place
-                )
+                limits.require_sheet_within(max(int(row) for _, row in cells), columns, place)
+    return None
 
 
 def _as_text(cell: object) -> str:

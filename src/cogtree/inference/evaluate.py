@@ -11,7 +11,7 @@ from cogtree.inference.result import Fit
 from cogtree.inference.runner import open_runner
 from cogtree.inference.tips import match_tips
 from cogtree.inference.warm_up import load_kernels
-from cogtree.messages import CogtreeError
+from cogtree.messages import CogtreeError, warn_all
 from cogtree.models.names import DEFAULT_MODEL, ModelName
 from cogtree.trees.tree import Tree
 
@@ -32,7 +32,6 @@ def evaluate(
     tree with its lengths. A mapping supplies the parameters, and `tree` its own lengths.
     A node with more than three branches stays unresolved.
     """
-    started = time.perf_counter()
     if not isinstance(fixed, Fit | Mapping | None):
         raise CogtreeError("To hold a stored result fixed, open it with cogtree.read_result.")
     given = None if tree is None else as_tree(tree)
@@ -53,7 +52,21 @@ def evaluate(
         problem.require_variation()
     elif any(length is None or length < 0 for length in shape.lengths[1:]):
         raise CogtreeError("To hold a tree fixed, every branch needs a length of zero or more.")
-    started += load_kernels(problem, searching=False)
+    fit = fit_shape(problem, shape, fixed, threads, progress)
+    warn_all(fit.remarks)
+    return fit
+
+
+def fit_shape(
+    problem: Problem,
+    shape: Tree,
+    fixed: Fit | Mapping[str, float] | None,
+    threads: int | None,
+    progress: bool,
+) -> Fit:
+    """`shape` is unrooted, with exactly the problem's tips."""
+    load_kernels(problem, searching=False)
+    started = time.perf_counter()
     with open_runner(threads, progress, problem.estimate_bytes()) as runner:
         from cogtree.inference.candidate import NO_FIT, Candidate, refit
         from cogtree.inference.search import fit_topology

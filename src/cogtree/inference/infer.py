@@ -14,7 +14,7 @@ from cogtree.inference.problem import Problem
 from cogtree.inference.result import Fit
 from cogtree.inference.runner import open_runner, resuming
 from cogtree.inference.warm_up import load_kernels
-from cogtree.messages import require_at_least
+from cogtree.messages import require_at_least, warn_all
 from cogtree.models.names import DEFAULT_MODEL, ModelName
 
 
@@ -62,4 +62,6 @@ def infer(
 
         bound = problem.name.bind(problem.data)
         best = search(bound, starts, SeedSequence(seed), runner)
-    return problem.describe(bound, best, options, started)
+    fit = problem.describe(bound, best, options, started)
+    warn_all(fit.remarks)
+    return fit

@@ -13,7 +13,7 @@ from cogtree.inference.convert import to_tree
 from cogtree.inference.remarks import remark_on_data, remark_on_tree
 from cogtree.inference.result import Fit
 from cogtree.kernels.layout import count_rows
-from cogtree.messages import CogtreeError, count, name_some, notices
+from cogtree.messages import CogtreeError, count, name_some
 from cogtree.models.names import ModelName
 
 if TYPE_CHECKING:
@@ -86,12 +86,7 @@ class Problem:
         tree = to_tree(best.back, best.lengths, self.tip_names)
         bounded = (abs(model.coordinates.bounds - best.coordinates) < 1e-3).any(axis=0)
         names = model.name_coordinates()
-        remarks = (
-            *remark_on_data(self.data, self.left_out),
-            *(f"{self.name}: {each}" for each in remark_on_tree(tree)),
-        )
-        for remark in remarks:
-            notices.warning("%s", remark)
+        remarks = *remark_on_data(self.data, self.left_out), *remark_on_tree(str(self.name), tree)
         return Fit(
             model=str(self.name),
             kappa=self.name.kappa,

@@ -11,7 +11,7 @@ from cogtree.data.likeness import FULL_LIKENESS
 from cogtree.data.matrix import Cells, CognateMatrix, Indices
 from cogtree.data.overlap import count_shared_concepts, share_cognates
 from cogtree.inference.convert import to_tree
-from cogtree.inference.remarks import drop_unresolved
+from cogtree.inference.extremes import drop_unresolved
 from cogtree.kernels.layout import Floats, Integers
 from cogtree.models.names import ModelName
 from cogtree.trees.splits import Splits, count_splits, unpack_splits

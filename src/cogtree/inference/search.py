@@ -79,6 +79,13 @@ def search_briefly(
     return rearrange(model, fitted, CAREFUL.scale_to(fitted), stop, kicks)
 
 
+def settle_required(model: Model, runner: Runner) -> Candidate:
+    """Fit the only tree that the data's required splits allow."""
+    packed = pack_informative(model.data)
+    back, lengths = build_start(packed, default_rng(0), NEUTRAL_LENGTH, parsimony=False)
+    return fit_topology(model, back, lengths / 10, runner)
+
+
 def fit_topology(model: Model, back: Integers, lengths: Floats, runner: Runner) -> Candidate:
     """Fit from the given lengths and from neutral ones: the given ones may be in years."""
     neutral = np.where(lengths > 0, NEUTRAL_LENGTH, 0.0)

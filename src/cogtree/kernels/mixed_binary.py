@@ -1,9 +1,9 @@
-"""BIN with rate categories or the ascertainment correction.
+"""BIN with rate categories, and the all-absent columns of the ascertainment correction.
 
 A row holds, for each vector of sites and each category, a vector for absent and one for present.
 A tip is the same in all categories, so its row has only one, and keeps more of the cache free.
-Sites from `observed_sites` on are the all-absent columns of the correction. They are never
-rescaled, since they enter as log(1 − likelihood), and their weights are negative.
+Columns that are not `observed` enter as log(1 − likelihood), so they are never rescaled, and their
+weights are negative.
 """
 
 import math
@@ -29,12 +29,12 @@ class MixedBinary(NamedTuple):
     frequencies: Floats  # of absent and of present
     flips: Floats  # (3 branches, 2, lanes): each category's chance of a gain, and of a loss
     tips: int
-    observed_sites: int
+    observed: bool
     categories: Sized
 
 
 def make_mixed_binary(
-    signs: Floats, weights: Floats, observed_sites: int, categories: int
+    signs: Floats, weights: Floats, categories: int, *, observed: bool
 ) -> MixedBinary:
     """`signs` is as in `PlainBinary`."""
     tips, precision, lanes = len(signs), signs.dtype, count_lanes(signs.dtype)
@@ -49,7 +49,7 @@ def make_mixed_binary(
         np.zeros(2, precision),
         allocate((3, 2, lanes), precision),
         tips,
-        observed_sites,
+        observed,
         make_loop_count(categories),
     )
 
@@ -125,7 +125,7 @@ def _combine(family: MixedBinary, row: int, left: Branch, right: Branch, measure
             store(partials, start + 2 * category * lanes, absent)
             store(partials, start + (2 * category + 1) * lanes, present)
             scale += absent + present
-        if site < family.observed_sites:
+        if family.observed:
             inverse = 1 / scale
             for vector in range(2 * categories):
                 cell = start + vector * lanes
@@ -151,7 +151,7 @@ def _score_insertion(family: MixedBinary, near: Branch, far: Branch, subtree: Br
             absent_within += absent * moved_absent
             present_within += present * moved_present
         within = _weigh(family, absent_within, present_within)
-        if site < family.observed_sites:
+        if family.observed:
             ratio = within / (_weigh(family, absent_without, present_without) + LIKELIHOOD_FLOOR)
         else:
             ratio = 1 - within * (1 / len(family.categories))
@@ -162,10 +162,10 @@ def _score_insertion(family: MixedBinary, near: Branch, far: Branch, subtree: Br
 @implements(primitives.tabulate_edge, MixedBinary)
 def _tabulate_edge(family: MixedBinary, near_row: int, far_row: int) -> None:
     table, lanes, categories = family.edge.table, width(family.partials), len(family.categories)
+    share, base = (1 / categories, 0) if family.observed else (-1 / categories, 1)
     variance = family.frequencies[0] * family.frequencies[1]
     for site in range(0, len(family.weights), lanes):
-        observed = site < family.observed_sites
-        share, block = (1 if observed else -1) / categories, site * (categories + 1)
+        block = site * (categories + 1)
         absent = present = zeros(table)
         for category in range(categories):
             near_absent, near_present = _read(family, near_row, site, category)
@@ -174,4 +174,4 @@ def _tabulate_edge(family: MixedBinary, near_row: int, far_row: int) -> None:
             present += near_present * far_present
             excesses = (near_present - near_absent) * (far_present - far_absent)
             store(table, block + (category + 1) * lanes, excesses * (variance * share))
-        store(table, block, _weigh(family, absent, present) * share + (0 if observed else 1))
+        store(table, block, _weigh(family, absent, present) * share + base)

@@ -116,10 +116,8 @@ def _configure(family: Spectral, coordinates: Floats) -> None:
     lanes = width(family.partials)
     for tip in range(len(family.tip_states)):
         for site in range(len(family.weights)):
-            start, state = (
-                site // lanes * lanes * modes + site % lanes,
-                family.tip_states[tip, site],
-            )
+            start = site // lanes * lanes * modes + site % lanes
+            state = family.tip_states[tip, site]
             for mode in range(modes):
                 family.partials[tip, start + mode * lanes] = matrices[TO_MODES, mode, state]
 

@@ -135,10 +135,8 @@ def _load_tips(family: Synonyms, presence: Floats, single: Floats) -> None:
         for block in range(len(family.block_classes)):
             classes = family.block_classes[block]
             for category in range(len(family.categories)):
-                out, pair = (
-                    family.partials[tip, find_segment(family, block, category) :],
-                    HEADER + 2 * classes,
-                )
+                out = family.partials[tip, find_segment(family, block, category) :]
+                pair = HEADER + 2 * classes
                 for first in range(classes):
                     put(out, HEADER + first, get(allowed, first) * get(single[tip], block))
                     row_sum = zeros(out)
@@ -165,10 +163,8 @@ def _configure(family: Synonyms, coordinates: Floats) -> None:
 def _evolve(family: Synonyms, branch: Branch, block: int, category: int, out: Floats) -> Lanes:
     """Take a partial up its branch. Pair (a, b) becomes the returned factor times its stored value,
     plus the terms of a and of b in `out`."""
-    source, classes = (
-        family.partials[branch[0], find_segment(family, block, category) :],
-        family.block_classes[block],
-    )
+    source = family.partials[branch[0], find_segment(family, block, category) :]
+    classes = family.block_classes[block]
     time = -branch[1] * family.speeds[category]
     mean_change = expm1(constant(family, rows.MEAN_RATE, block) * time)
     slow = expm1(constant(family, rows.SLOW_RATE, block) * time)
@@ -212,11 +208,9 @@ def _combine(family: Synonyms, row: int, left: Branch, right: Branch, measure: b
 @inner
 def _join_blocks(family: Synonyms, row: int, left: Branch, right: Branch, measure: bool) -> float:
     """Too large to be copied into every caller, as a primitive's own body is."""
-    left_terms, right_terms, categories = (
-        family.evolved[0],
-        family.evolved[1],
-        len(family.categories),
-    )
+    left_terms = family.evolved[0]
+    right_terms = family.evolved[1]
+    categories = len(family.categories)
     log_scale = zeros(left_terms)
     for block in range(len(family.block_classes)):
         classes, scale = family.block_classes[block], zeros(left_terms) + LIKELIHOOD_FLOOR
@@ -225,18 +219,14 @@ def _join_blocks(family: Synonyms, row: int, left: Branch, right: Branch, measur
             right_factor = _evolve(family, right, block, category, right_terms)
             left_pairs = family.partials[left[0], find_segment(family, block, category) :]
             right_pairs = family.partials[right[0], find_segment(family, block, category) :]
-            out, pair = (
-                family.partials[row, find_segment(family, block, category) :],
-                HEADER + 2 * classes,
-            )
+            out = family.partials[row, find_segment(family, block, category) :]
+            pair = HEADER + 2 * classes
             for first in range(classes):
                 exists, row_sum = _exists(family, block, first), zeros(out)
                 single = get(left_terms, 2 * first) * get(right_terms, 2 * first)
                 put(out, HEADER + first, single * exists)
-                left_term, right_term = (
-                    get(left_terms, 2 * first + 1),
-                    get(right_terms, 2 * first + 1),
-                )
+                left_term = get(left_terms, 2 * first + 1)
+                right_term = get(right_terms, 2 * first + 1)
                 for second in range(first):
                     both = (
                         _pair(left_pairs, pair, left_factor, left_term, left_terms, second) * exists
@@ -281,10 +271,8 @@ def _score_blocks(family: Synonyms, near: Branch, far: Branch, subtree: Branch) 
             factor = _evolve(family, subtree, block, category, terms)
             near_pairs = family.partials[near[0], find_segment(family, block, category) :]
             far_pairs = family.partials[far[0], find_segment(family, block, category) :]
-            pairs, pair = (
-                family.partials[subtree[0], find_segment(family, block, category) :],
-                HEADER + 2 * classes,
-            )
+            pairs = family.partials[subtree[0], find_segment(family, block, category) :]
+            pair = HEADER + 2 * classes
             for first in range(classes):
                 near_term, far_term = get(near_terms, 2 * first + 1), get(far_terms, 2 * first + 1)
                 term = get(terms, 2 * first + 1)

@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
@@ -38,15 +39,16 @@ class Binary(Model):
         if ascertained:
             # Leaving languages out can empty a column, and the correction rules those out.
             self._weights *= (self._patterns == PRESENT).any(axis=0)
-        absences, presences = (np.count_nonzero(data.binary == s) for s in (ABSENT, PRESENT))
+        absences, presences = (
+            np.count_nonzero(self._patterns == state, axis=0) @ self._weights
+            for state in (ABSENT, PRESENT)
+        )
         self._counts = int(absences), int(presences)
         self._choose_variant(gamma=gamma, ascertained=ascertained)
 
     def _choose_variant(self, *, gamma: bool, ascertained: bool) -> None:
         self._gamma, self._ascertained = gamma, ascertained
         self._inputs: dict[DTypeLike, tuple[Floats, Floats, Integers]] = {}
-        # The correction takes a likelihood from 1, which single precision cannot afford.
-        self.search_precision = np.float64 if ascertained else np.float32
         odds = np.clip((self._counts[1] + 1) / (self._counts[0] + 1), 1 / _MAX_ODDS, _MAX_ODDS)
         table = np.log([[odds, 1 / _MAX_ODDS, _MAX_ODDS], [1.0, *ALPHA_BOUNDS]])[: 1 + gamma]
         self.coordinates = Coordinates(table[np.newaxis, :, 0].copy(), table[:, 1:].T)
@@ -60,28 +62,36 @@ class Binary(Model):
 
     def make_family(self, precision: DTypeLike) -> Family:
         if precision not in self._inputs:
-            self._inputs[precision] = self._prepare(precision)
+            weights = pad_sites(self._weights, precision)
+            signs = pad_sites(_SIGNS[self._patterns], precision)
+            self._inputs[precision] = signs, weights, find_runs(weights)
         signs, weights, runs = self._inputs[precision]
-        if self._gamma or self._ascertained:
-            # Late, since its gamma rates bring in SciPy.
-            from cogtree.kernels.mixed_binary import make_mixed_binary
+        if not (self._gamma or self._ascertained):
+            return make_plain_binary(signs, weights, runs, self._counts)
+        # Late, since gamma rates bring in SciPy.
+        from cogtree.kernels.ascertained import Ascertained
+        from cogtree.kernels.mixed_binary import make_mixed_binary
 
-            categories = GAMMA_CATEGORIES if self._gamma else 1
-            return make_mixed_binary(signs, weights, int(runs[-1]), categories)
-        return make_plain_binary(signs, weights, runs, self._counts)
+        categories = GAMMA_CATEGORIES if self._gamma else 1
+        observed = (
+            make_mixed_binary(signs, weights, categories, observed=True)
+            if self._gamma
+            else make_plain_binary(signs, weights, runs, self._counts)
+        )
+        if not self._ascertained:
+            return observed
+        return Ascertained(
+            observed, make_mixed_binary(*self._unobserved, categories, observed=False)
+        )
 
-    def _prepare(self, precision: DTypeLike) -> tuple[Floats, Floats, Integers]:
-        signs = pad_sites(_SIGNS[self._patterns], precision)
-        weights = pad_sites(self._weights, precision)
-        runs = find_runs(weights)
-        if self._ascertained:
-            all_absent = _erase_presences(self._patterns)
-            first, kinds = group_columns(all_absent)
-            corrected = np.bincount(kinds, self._weights)
-            # Padding is absent everywhere too, which keeps its likelihood away from 1.
-            signs = np.hstack([signs, pad_sites(_SIGNS[all_absent[:, first]], precision, -1)])
-            weights = np.hstack([weights, pad_sites(-corrected, precision)])
-        return signs, weights, runs
+    @cached_property
+    def _unobserved(self) -> tuple[Floats, Floats]:
+        """The signs and weights of the all-absent columns, one for each pattern of gaps."""
+        all_absent = _erase_presences(self._patterns)
+        first, kinds = group_columns(all_absent)
+        # Padding is absent everywhere too, which keeps its likelihood away from 1.
+        signs = pad_sites(_SIGNS[all_absent[:, first]], np.float64, -1)
+        return signs, pad_sites(-np.bincount(kinds, self._weights), np.float64)
 
     def _make_chain(self, patterns: Cells, coordinates: Floats) -> Chain:
         estimates = self.name_estimates(coordinates)

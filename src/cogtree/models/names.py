@@ -11,7 +11,10 @@ from cogtree.messages import CogtreeError
 if TYPE_CHECKING:
     from cogtree.models.base import Model
 
-DEFAULT_MODEL = "BIN+G"
+# Without the correction, a few languages seem to share no more classes than chance would give them.
+DEFAULT_MODEL = "BIN+ASC"
+# From this many languages on, plain BIN finds trees as good, and much sooner.
+_ENOUGH_FOR_PLAIN_BIN = 10
 
 _BASES = {name.upper(): name for name in ("BIN", "MK", "GTR", "COGs", "COG")}
 
@@ -94,13 +97,18 @@ class ModelName(NamedTuple):
         return Bitvector(data, self.base)
 
 
+def choose_quick_model(data: CognateMatrix, kappa: int | None) -> ModelName:
+    """The model for hundreds of searches, of which only the topologies count."""
+    languages = ModelName("BIN", kappa=kappa).select(data).filled.any(axis=1).sum()
+    return ModelName("BIN", ascertained=bool(languages < _ENOUGH_FOR_PLAIN_BIN), kappa=kappa)
+
+
 def parse_models(
     models: str | Sequence[str] | None, kappa: int | None, data: CognateMatrix
 ) -> list[ModelName]:
     """The models asked for, or the usual ones. Any that does not suit `data` is refused now."""
-    if not (models or getattr(data, "marks_concepts", True)):
-        models = "BIN,BIN+G"
-    models = models or ("BIN,MK,GTR,COGs,COG" if kappa else "BIN,BIN+G,COG,COGs")
+    pairs = ",COG,COGs" if getattr(data, "marks_concepts", True) else ""
+    models = models or ("BIN,MK,GTR,COGs,COG" if kappa else f"BIN,BIN+G,BIN+ASC{pairs}")
     listed = models.strip(", ").split(",") if isinstance(models, str) else models
     names = list(dict.fromkeys(ModelName.parse(text, kappa) for text in listed))
     for name in names:

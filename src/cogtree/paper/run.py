@@ -81,10 +81,8 @@ def study(
     if folder.resolve() == Path(corpus).resolve():
         raise CogtreeError("The results need a folder other than the corpus's.")
     check_folder(folder, "study", [PAGE_FILE, *(f"{name}.csv" for name in NAMES)])
-    least, settings = (
-        Thresholds(min_languages, min_concepts, min_coverage),
-        Settings(starts, splits, seed, effort == "full"),
-    )
+    least = Thresholds(min_languages, min_concepts, min_coverage)
+    settings = Settings(starts, splits, seed, effort == "full")
     with holding_back(lambda notice: True):
         read = read_corpus(corpus, datasets, least)
         read += read_alignments(dna) if dna and "entropy" in parts else ()

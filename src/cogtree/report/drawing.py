@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
-from cogtree.analyses.support import FAIR, Branch
+from cogtree.analyses.support import FAIR, Branch, list_groups
 from cogtree.report.layout import lay_out
 from cogtree.trees.support import as_percent
 from cogtree.trees.tree import Tree
@@ -84,9 +84,8 @@ def draw(
         for node, up in enumerate(tree.parents)
         if node
     ]
-    # The root's two branches are one. A second label would seem to vouch for the root.
-    halves = [node for node in tree.children[0] if node in support]
-    repeated = halves[-1] if len(halves) == len(tree.children[0]) == 2 else None
+    # A second label on the root's branch would seem to vouch for the root.
+    labelled = {each.node for each in list_groups(tree, branches)} - layout.unresolved
     texts = [
         Text(
             xs[node] - 3,
@@ -97,7 +96,7 @@ def draw(
             "end",
         )
         for node, share in support.items()
-        if node not in layout.unresolved and node != repeated
+        if node in labelled
     ]
     colours = assign_colours([subgroups.get(name, "") for name in tree.tip_names])
     bars, indent = [], 15 if colours else 5

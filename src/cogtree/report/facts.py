@@ -7,6 +7,10 @@ _BINARY_MEANINGS = {
     "pi_0": "share of the classes that a language lacks",
     "pi_1": "share of the classes that a language has",
 }
+_ASCERTAINED_MEANINGS = {
+    "pi_0": "share of all possible classes, recorded or not, that a language lacks",
+    "pi_1": "the share that it has; near 0 if a class seldom arises twice",
+}
 _MEANINGS = {
     "alpha": "the smaller, the more uneven the rates of change",
     "rho0": "odds of a synonym in a concept with two classes",
@@ -35,7 +39,8 @@ def list_facts(fit: Fit) -> list[tuple[str, str, str]]:
     if len(fit.parameters) > _MOST_ESTIMATES:
         bounded = f"{len(fit.on_bound)} on a bound; the JSON result lists them all"
         return [*facts, ("Estimates", str(len(fit.parameters)), bounded)]
-    meanings = _MEANINGS | (_BINARY_MEANINGS if fit.encoding == "binary" else {})
+    frequencies = _ASCERTAINED_MEANINGS if "+ASC" in fit.model else _BINARY_MEANINGS
+    meanings = _MEANINGS | (frequencies if fit.encoding == "binary" else {})
     for name, value in fit.parameters.items():
         meaning = meanings.get(name, "")
         if name in fit.on_bound:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
-from cogtree.inference.remarks import find_saturated, find_unresolved, shorten_saturated
+from cogtree.inference.extremes import find_saturated, find_unresolved, shorten_saturated
 from cogtree.trees.tree import Tree
 
 _LEAST_VISIBLE = 0.03

@@ -8,6 +8,7 @@ from cogtree.analyses.findings import Findings
 from cogtree.formats.classification import Classification
 from cogtree.formats.options import ReadOptions
 from cogtree.formats.read import EXAMPLE_NAME
+from cogtree.models.names import choose_quick_model
 from cogtree.version import __version__
 
 _REFERENCES = {
@@ -66,7 +67,7 @@ def _list_steps(findings: Findings) -> Iterator[str]:
         f"{__version__}."
     )
     yield from _describe_method(findings)
-    if held := findings.choices.constraint:
+    if held := findings.choices.request.constraint:
         within = held.title if isinstance(held, Classification) else str(held).rstrip(";")
         yield (
             f"The search was held within {within}, and its tree tested against a free one with "
@@ -93,10 +94,8 @@ def _list_steps(findings: Findings) -> Iterator[str]:
             "(Pompei et al. 2011)."
         )
     if findings.difficulty:
-        yield (
-            f"Difficulty was measured on {findings.difficulty.searches} searches (Haag "
-            "et al. 2022)."
-        )
+        searches = findings.difficulty.searches
+        yield f"Difficulty was measured on {searches} searches (Haag et al. 2022)."
     if findings.crossval:
         splits = findings.crossval.options["splits"]
         yield f"BIN and COG were cross-validated on {splits} random 60:40 splits of the concepts."
@@ -122,12 +121,10 @@ def _describe_method(findings: Findings) -> Iterator[str]:
         )
     else:
         yield (
-            "Each bootstrap sample gave two trees: one by maximum likelihood under BIN, and "
-            "one by BIONJ "
-            f"(Gascuel 1997) from minus the logarithm of {similarity}. The tree summarises "
-            "them all, by "
-            "neighbour joining on the mean number of branches between two languages (Liu "
-            "and Yu 2011)."
+            "Each bootstrap sample gave two trees: one by maximum likelihood under "
+            f"{choose_quick_model(findings.data, fit.kappa)}, and one by BIONJ (Gascuel 1997) from "
+            f"minus the logarithm of {similarity}. The tree summarises them all, by neighbour "
+            "joining on the mean number of branches between two languages (Liu and Yu 2011)."
         )
     unit = "concept" if fit.concepts else "word"
     yield (
@@ -143,8 +140,10 @@ def write_command(findings: Findings) -> str:
     reading = {
         key: value for key, value in source.options.items() if value != getattr(defaults, key)
     }
-    choices = findings.choices._asdict() | {"outgroup": findings.rooting.outgroup}
-    choices["root_by"] = None if findings.rooting.outgroup else findings.choices.root_by
+    request, reference, _, root_by, effort = findings.choices
+    outgroup = findings.rooting.outgroup
+    choices = request._asdict() | {"reference": reference, "outgroup": outgroup}
+    choices |= {"root_by": None if outgroup else root_by, "effort": effort}
     options = (_write_option(key, value) for key, value in (reading | choices).items())
     return shlex.join(
         [
@@ -162,10 +161,6 @@ def _write_option(key: str, value: Any) -> str:
         value = value.file
     elif isinstance(value, tuple | list):
         value = ",".join(value)
-    return (
-        flag
-        if value is True
-        else ""
-        if value is False or value in (None, "")
-        else f"{flag}={value}"
-    )
+    if isinstance(value, bool):
+        return flag if value else ""
+    return "" if value in (None, "") else f"{flag}={value}"

@@ -2,14 +2,14 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from cogtree.analyses.properties import Properties
 from cogtree.analyses.sufficiency import Sufficiency
-from cogtree.messages import notices
 from cogtree.report.drawing import PALETTE, Drawing
+from cogtree.report.fonts import USUAL_FONT, Lettering, choose_lettering
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,33 +25,28 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "legend.frameon": False,
 }
-# DejaVu comes with Matplotlib and has the IPA. The others, if installed, add other scripts.
-_FONTS = ("DejaVu Sans", "Noto Sans", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei")
 _UNDATED: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 _TALLEST_PAGE = 14_000
 
 
 @contextmanager
-def open_figure(width: float, height: float, layout: Any = "constrained") -> Iterator["Figure"]:
+def open_figure(
+    width: float, height: float, layout: Any = "constrained", fonts: Sequence[str] = (USUAL_FONT,)
+) -> Iterator["Figure"]:
     """A figure of this many inches, in which text is never read as a formula."""
     import matplotlib
     from matplotlib.figure import Figure
-    from matplotlib.font_manager import get_font_names
 
-    installed = [font for font in _FONTS if font in get_font_names()]
-    with matplotlib.rc_context({**_STYLE, "font.family": installed}):
+    with matplotlib.rc_context({**_STYLE, "font.family": list(fonts)}):
         yield Figure((width, height), layout=layout)
 
 
 def save(figure: "Figure", kind: str) -> bytes:
     content = io.BytesIO()
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+    with warnings.catch_warnings():
+        # In SVG, the letters that a font here lacks come from the reader's.
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         figure.savefig(content, format=kind, metadata=_UNDATED.get(kind), dpi=200)
-    if kind != "svg" and any("Glyph" in str(each.message) for each in caught):
-        notices.warning(
-            "No font here has some letters, so the %s shows boxes. SVG has them.", kind.upper()
-        )
     return content.getvalue()
 
 
@@ -61,7 +56,10 @@ def print_drawing(drawing: Drawing) -> bytes:
     from matplotlib.transforms import Affine2D
 
     scale = min(0.75, _TALLEST_PAGE / drawing.height)
-    with open_figure(drawing.width * scale / 72, drawing.height * scale / 72, None) as figure:
+    fonts, stand_ins = choose_lettering(each.text for each in drawing.texts)
+    with open_figure(
+        drawing.width * scale / 72, drawing.height * scale / 72, None, fonts
+    ) as figure:
         flip = Affine2D().scale(1 / drawing.width, -1 / drawing.height).translate(0, 1)
         place, lines = flip + figure.transFigure, drawing.lines
         branches = LineCollection(
@@ -87,7 +85,7 @@ def print_drawing(drawing: Drawing) -> bytes:
             figure.text(
                 x,
                 y + 0.33 * size,
-                text,
+                text.translate(stand_ins),
                 size=0.92 * size * scale,
                 color=colour,
                 ha=side,
@@ -101,7 +99,9 @@ def plot_properties(found: Properties, kind: str) -> bytes:
     languages = sorted(found.by_language, key=lambda each: each.delta or 0)
     rows = 1 + len(found.symbols) if found.concepts else 0
     tall = 0.8 + 0.16 * len(languages)
-    with open_figure(9, tall + 2 * rows) as figure:
+    names = [each.name for each in languages]
+    fonts, stand_ins = Lettering([USUAL_FONT], {}) if kind == "svg" else choose_lettering(names)
+    with open_figure(9, tall + 2 * rows, fonts=fonts) as figure:
         grid = figure.add_gridspec(rows + 1, 2, height_ratios=[tall] + [2] * rows)
         if found.concepts:
             counts = (
@@ -122,9 +122,9 @@ def plot_properties(found: Properties, kind: str) -> bytes:
                 [each.bits for each in symbols], [each.cells for each in symbols], color=PALETTE[0]
             )
             axes.tick_params("x", rotation=90 * (kappa > 4), labelsize=7)
-        names = [each.name for each in languages]
         left = figure.add_subplot(grid[0, 0], xlabel="δ score (0 is tree-like)", ymargin=0)
-        left.barh(names, [each.delta or 0 for each in languages], color=PALETTE[0])
+        left.barh(range(len(names)), [each.delta or 0 for each in languages], color=PALETTE[0])
+        left.set_yticks(range(len(names)), [name.translate(stand_ins) for name in names])
         right = figure.add_subplot(grid[0, 1], xlabel="Coverage", xlim=(0, 1), ymargin=0, yticks=[])
         right.barh(range(len(names)), [each.coverage for each in languages], color=PALETTE[1])
         return save(figure, kind)

@@ -162,11 +162,9 @@ def _topotest(result: TopologyTest) -> Iterator[Section]:
     )
     rejected = name_some(each.name for each in result.trees if each.rejected)
     yield (
-        f"The AU test rejects, at 5%: {rejected or 'none'}. KH to AU are p-values, and "
-        "RELL and ELW "
-        "are weights. Hypotheses that lead to one tree share its values, so a row that is "
-        "0.00 behind "
-        "is as good as the best tree. One that is not rejected is not thereby confirmed."
+        f"The AU test rejects, at 5%: {rejected or 'none'}. KH to AU are p-values, and RELL and "
+        "ELW are weights. Hypotheses that lead to one tree share its values, so a row that is 0.00 "
+        "behind is as good as the best tree. One that is not rejected is not thereby confirmed."
     )
 
 
@@ -243,7 +241,6 @@ def _describe_misfits(result: Ancestors) -> Iterator[Section]:
         rows,
     )
     yield (
-        "The tree makes each of these arise more than once. Check them for borrowing "
-        "and miscoding; "
-        "parallel shifts of meaning and retained old words look the same."
+        "The tree makes each of these arise more than once. Check them for borrowing and "
+        "miscoding; parallel shifts of meaning and retained old words look the same."
     )

@@ -6,8 +6,10 @@ from statistics import median
 import numpy as np
 
 from cogtree.analyses.findings import Findings
-from cogtree.analyses.support import FAIR, FEWEST_CONCEPTS, SOLID, Branch, Support
+from cogtree.analyses.support import FAIR, FEWEST_CONCEPTS, SOLID, Branch, list_groups
 from cogtree.data.bitvector import KAPPAS
+from cogtree.formats.filters import list_cautions
+from cogtree.inference.remarks import remark_on_saturation
 from cogtree.messages import count, name_some
 from cogtree.trees.support import as_percent
 
@@ -20,6 +22,7 @@ _CHAIN_LIKE = 0.35
 
 def state_verdict(findings: Findings) -> list[str]:
     return [
+        *list_cautions(findings.data),
         *_judge_groups(findings),
         *_judge_root(findings),
         *_judge_reference(findings),
@@ -27,14 +30,6 @@ def state_verdict(findings: Findings) -> list[str]:
         *_judge_models(findings),
         *findings.left_out,
     ]
-
-
-def list_groups(support: Support) -> list[Branch]:
-    """The branches, with the one that holds the root counted once, by its smaller side."""
-    halves = [each for each in support.branches if support.tree.parents[each.node] == 0]
-    doubled = len(halves) == len(support.tree.children[0]) == 2
-    spare = max(halves, key=lambda each: len(each.languages)) if doubled else None
-    return [each for each in support.branches if each is not spare]
 
 
 def name_group(languages: Sequence[str], findings: Findings) -> str:
@@ -60,7 +55,7 @@ def _name_largest(branches: Sequence[Branch], findings: Findings) -> str:
 
 
 def _judge_groups(findings: Findings) -> Iterator[str]:
-    groups = list_groups(findings.support)
+    groups = list_groups(findings.support.tree, findings.support.branches)
     yield from findings.support.remarks
     if findings.ancestors.data.count_varying() < FEWEST_CONCEPTS:
         return
@@ -94,7 +89,7 @@ def _judge_groups(findings: Findings) -> Iterator[str]:
     if unstable := findings.support.unstable:
         yield f"The data do not settle the place of {name_some(unstable)}."
     if findings.support.options["method"] == "ml":
-        yield from (each for each in findings.fit.remarks if "saturated" in each)
+        yield from remark_on_saturation(findings.fit.model, findings.fit.tree)
 
 
 def _judge_root(findings: Findings) -> Iterator[str]:
@@ -144,13 +139,11 @@ def _judge_models(findings: Findings) -> Iterator[str]:
         able = " and ".join(carried) + " alone" * (len(carried) == 1) or "neither BIN nor COG"
         leads = np.subtract(cog.test_log_likelihoods, binary.test_log_likelihoods)
         better = "COG" if leads.min() > 0 else "BIN" if leads.max() < 0 else "Neither"
+        shaky = "" if carried else " Support allows for that, but the models' estimates are shaky."
         yield (
-            f"The data can carry {able}, in that a model should fit unseen concepts "
-            "under 10% worse: "
-            f"BIN loses {errors['BIN']:.0%} and COG {errors['COG']:.0%}. {better} predicts "
-            "them better."
-            + " Support allows for that, but the models' estimates are shaky."
-            * (not carried)
+            f"The data can carry {able}, in that a model should fit unseen concepts under 10% "
+            f"worse: BIN loses {errors['BIN']:.0%} and COG {errors['COG']:.0%}. {better} predicts "
+            f"them better.{shaky}"
         )
     largest = max(findings.properties.kappa_subsets.get(kappa, 0) for kappa in KAPPAS)
     branches = 2 * findings.fit.languages - 3

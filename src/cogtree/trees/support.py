@@ -32,15 +32,19 @@ def count_recurrence(tree: Tree, replicates: Sequence[Splits], names: Sequence[s
     most_moves = (tips - abs(signs.sum(axis=1))) / 2 - 1
     moves, broken = np.zeros(len(splits)), np.zeros(tips)
     for replicate in replicates:
+        lacking = np.array([split not in replicate for split in splits], bool)
+        own_signs, most = signs[lacking], most_moves[lacking]
         others = 2 * unpack_splits(replicate, tips).astype(np.float32) - 1
-        agreement = signs @ others.T
+        agreement = own_signs @ others.T
         distances = (tips - abs(agreement)) / 2
-        nearest = np.minimum(distances.min(axis=1, initial=tips), most_moves)
-        moves += nearest
+        nearest = np.minimum(distances.min(axis=1, initial=tips), most)
+        moves[lacking] += nearest
         # When a pair breaks up, neither tip is more to blame than the other.
-        one_off = (nearest == 1) & (most_moves > 1)
+        one_off = (nearest == 1) & (most > 1)
         own, other = np.nonzero((distances == 1) & one_off[:, np.newaxis])
-        culprits = (signs[own] * others[other] * agreement[own, other, np.newaxis]).argmin(axis=1)
+        culprits = (own_signs[own] * others[other] * agreement[own, other, np.newaxis]).argmin(
+            axis=1
+        )
         broken += np.bincount(np.unique(own * tips + culprits) % tips, minlength=tips)
     uses = count_splits(replicates)
     transfer = dict(zip(splits, (1 - moves / most_moves / len(replicates)).tolist(), strict=True))

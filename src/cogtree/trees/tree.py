@@ -145,12 +145,8 @@ class Tree(Displayed):
 
     def splits(self) -> set[frozenset[str]]:
         """For each inner branch, the tips on the side away from the first name in sort order."""
-        below = [frozenset[str]()] * len(self.parents)
-        for tip in self.tips:
-            below[tip] = frozenset([self.labels[tip]])
-        for node, parent in self.branches_upwards():
-            below[parent] |= below[node]
-        everything, first = below[0], min(below[0])
+        everything, first = frozenset(self.tip_names), min(self.tip_names)
+        below = (frozenset(self.tip_names[span]) for span in self.tip_ranges)
         sides = (everything - side if first in side else side for side in below)
         return {side for side in sides if 1 < len(side) < len(everything) - 1}
 

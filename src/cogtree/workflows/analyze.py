@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from cogtree.analyses.bootstrap import Method
+from cogtree.analyses.bootstrap import Method, Request
 from cogtree.analyses.findings import Choices, Findings, investigate
 from cogtree.analyses.plan import Effort
 from cogtree.analyses.root import RootMethod
@@ -96,20 +96,8 @@ def analyze(
     ModelName("BIN").select(data)
     if output is not None:
         check_folder(Path(output), "analyze", _FILES)
-    choices = Choices(
-        method,
-        model,
-        ignore_forms,
-        reference,
-        constraint,
-        outgroup,
-        root_by,
-        effort,
-        replicates,
-        kappa,
-        starts,
-        seed,
-    )
+    request = Request(method, model, constraint, ignore_forms, replicates, kappa, starts, seed)
+    choices = Choices(request, reference, outgroup, root_by, effort)
     held = (
         constraint.place(data.languages).tree
         if isinstance(constraint, Classification)

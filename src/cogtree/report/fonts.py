@@ -1,0 +1,43 @@
+"""Fonts for the letters of a figure that carries its own, as PDF and PNG do."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from cogtree.messages import name_some, notices
+
+# It comes with Matplotlib, and has the IPA.
+USUAL_FONT = "DejaVu Sans"
+
+
+class Lettering(NamedTuple):
+    families: list[str]
+    stand_ins: dict[int, str]  # for `str.translate`
+
+
+def choose_lettering(texts: Iterable[str]) -> Lettering:
+    """Add installed fonts until all letters are covered. The rest become Latin letters."""
+    from anyascii import anyascii
+    from matplotlib import font_manager
+
+    listed = list(texts)
+    lacking, families = {ord(letter) for text in listed for letter in text}, list[str]()
+    # Matplotlib's Last Resort font has a box for every letter.
+    installed = sorted(name for name in font_manager.get_font_names() if "Last Resort" not in name)
+    for family in (USUAL_FONT, *installed):
+        if families and not lacking:
+            break
+        # Some fonts are damaged, or hold only pictures.
+        with suppress(OSError, RuntimeError, ValueError):
+            wanted = font_manager.FontProperties(family=[family])
+            font = font_manager.get_font(font_manager.findfont(wanted, fallback_to_default=False))
+            if not families or (font.scalable and lacking & font.get_charmap().keys()):
+                families.append(family)
+                lacking -= font.get_charmap().keys()
+    if changed := [text for text in listed if lacking.intersection(map(ord, text))]:
+        notices.warning(
+            "No font here has all the letters of %s, so PDF and PNG show those as Latin letters. "
+            "SVG keeps them.",
+            name_some(changed),
+        )
+    return Lettering(families, {code: anyascii(chr(code)) for code in lacking})
