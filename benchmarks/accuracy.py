@@ -10,7 +10,7 @@ from table import print_row
 from worlds import BORROWING, PROCESSES, simulate_families
 
 import cogtree
-from cogtree.formats.corpus import list_datasets, name_family
+from cogtree.formats.corpus import name_family
 from cogtree.inference.extremes import find_saturated
 
 METHODS = {
@@ -43,7 +43,7 @@ def compare(scores: np.ndarray, units: Sequence[object], rival: int) -> str:
 
 def glottolog(wordlists: Path, references: Path, most_languages: int = 110) -> None:
     scores, sizes = {}, {}
-    for path in list_datasets(references):
+    for path in sorted(references.glob("*.nwk")):
         reference, data = cogtree.read_tree(path), cogtree.read(wordlists / f"{path.stem}.tsv")
         varies = data.kappas.max() > 1
         if varies and len(reference.splits()) >= 3 and len(data.languages) <= most_languages:
@@ -72,7 +72,7 @@ def glottolog(wordlists: Path, references: Path, most_languages: int = 110) -> N
 def few(wordlists: Path, references: Path) -> None:
     """Maximum likelihood on random samples of each wordlist's languages."""
     models = "BIN", "BIN+G", "BIN+ASC", "BIN+G+ASC"
-    paths = list_datasets(references)
+    paths = sorted(references.glob("*.nwk"))
     sources = [
         (cogtree.read(wordlists / f"{each.stem}.tsv"), cogtree.read_tree(each)) for each in paths
     ]

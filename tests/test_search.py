@@ -10,6 +10,7 @@ import cogtree
 from cogtree import CognateMatrix, CogtreeError, Language, Word
 from cogtree.formats.newick import parse_newick
 from cogtree.inference.convert import to_tree
+from cogtree.inference.extremes import drop_unresolved
 from cogtree.inference.starts import build_start, pack_informative, pack_states
 from cogtree.kernels.start_trees import add_tips
 from cogtree.trees.rooting import Place, reroot
@@ -139,6 +140,19 @@ def test_the_defaults_join_english_with_german_among_four_distant_languages():
     assert fit.tree.splits() == support.tree.splits() == {frozenset({"French", "Irish"})}
     assert not fit.remarks
     assert min(support.branches[0].by_method.values()) > 0.7
+
+
+def test_replicates_agree_with_full_searches_where_lengths_are_tiny():
+    data = cogtree.example(languages="English,German,French,Irish,Greek")
+    support, random = cogtree.bootstrap(data, method="ml", replicates=200), np.random.default_rng(1)
+    assert max(support.tree.lengths[1:]) < 0.01
+    concepts = len(data.concepts)
+    samples = (data.take_concepts(random.integers(concepts, size=concepts)) for _ in range(200))
+    found = [cogtree.infer(each, starts=4).tree for each in samples]
+    for branch in support.branches:
+        sides = {frozenset(branch.languages), frozenset(data.names) - set(branch.languages)}
+        share = np.mean([bool(sides & drop_unresolved(each).splits()) for each in found])
+        assert branch.felsenstein == pytest.approx(share, abs=0.12)
 
 
 def test_an_unrelated_language_is_called_saturated():

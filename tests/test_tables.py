@@ -222,7 +222,7 @@ def test_an_open_document_with_a_far_cell_is_refused(tmp_path):
         cogtree.read(write_ods(tmp_path / "b.ods", ["Language", "dog"], far))
 
 
-def test_a_remark_in_several_cells_never_becomes_a_class_unnoticed(tmp_path):
+def test_a_remark_never_becomes_a_class_unnoticed(tmp_path):
     def read(odd, **options):
         rows = [("Language", *"wxyz"), ("a", odd, *"AAA"), ("b", odd, odd, *"AA")]
         rows += [(name, *"BBBB") for name in "cde"]
@@ -231,6 +231,7 @@ def test_a_remark_in_several_cells_never_becomes_a_class_unnoticed(tmp_path):
     with pytest.raises(CogtreeError, match=r"'n\.d\.'.*--placeholders"):
         read("n.d.")
     assert [read("n.d.", placeholders=each) for each in ("missing", "class")] == [set(), {"n.d."}]
+    assert read("2 or 3", placeholders="missing") == set()
     assert read("III") == {"III"}
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import SeedSequence, default_rng
 
 from cogtree.analyses.support import FEWEST_CONCEPTS, Support
-from cogtree.data.likeness import compare_forms
+from cogtree.data.likeness import compare_forms, is_spelt_out
 from cogtree.data.matrix import CognateMatrix
 from cogtree.formats.newick import as_tree
 from cogtree.inference.constraint import Hypothesis
@@ -138,7 +138,8 @@ def _choose_estimators(
 ) -> dict[str, Estimator]:
     data, name = replace(problem.data, words=()), problem.name
     if fit:
-        coordinates = name.bind(data).locate(fit.parameters)
+        # Under +ASC the estimates set the unit of length, so they fit no other tree's lengths.
+        coordinates = None if name.ascertained else name.bind(data).locate(fit.parameters)
         return {"likelihood": ByLikelihood(data, name, runner.stop, coordinates)}
     if request.method == "nj":
         return {"cognate distance": ByDistance(data)}
@@ -193,10 +194,10 @@ def _remark(data: CognateMatrix, methods: Collection[str], request: Request) -> 
         )
     wanted = request.method == "blend" and not request.ignore_forms
     if wanted and "word distance" not in methods and any(word.form for word in data.words):
-        yield (
-            "The words' letters were not used: too few are spelt out, or cognates are hardly "
-            "more alike than other words."
-        )
+        reason = "under half of the words are spelt out"
+        if is_spelt_out(data):
+            reason = "in these languages, cognates look hardly more alike than other words"
+        yield f"The tree rests on the classes alone, and not on the words' letters: {reason}."
 
 
 def _replicate(concepts: int, estimators: Sequence[Estimator], seed: SeedSequence) -> list[Tree]:

@@ -147,7 +147,9 @@ def _remark(data: CognateMatrix, common: CognateMatrix, names: Sequence[ModelNam
             "The file marks no concepts, so columns were split, and values are per column."
         )
     if not names[0].kappa and (dropped := len(data.concepts) - len(common.concepts)):
-        remarks.append(f"Every model leaves out the {count(dropped, 'concept')} with one class.")
+        remarks.append(
+            f"Cross-validation leaves out the {count(dropped, 'concept')} with one class."
+        )
     if any(name.reads_pairs for name in names) and (large := int((common.cell_sizes > 2).sum())):
         remarks.append(
             f"COG and COGs read {count(large, 'cell')} with more than two classes as any of their "

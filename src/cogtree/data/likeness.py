@@ -17,11 +17,20 @@ _LEAST_SPELT = 0.5
 _LEAST_CONTRAST = 0.15
 
 
+def is_spelt_out(data: CognateMatrix) -> bool:
+    """Whether enough of the words have letters."""
+    languages = {language.id for language in data.languages}
+    spelt = [bool(_simplify(word.form)) for word in data.words if word.language in languages]
+    return bool(spelt and np.mean(spelt) >= _LEAST_SPELT)
+
+
 def compare_forms(data: CognateMatrix) -> Cells | None:
     """One minus the relative edit distance of each pair's likest words, up to `FULL_LIKENESS`.
 
     The shape is (concepts, pairs as in `np.triu_indices`). None if the forms say too little.
     """
+    if not is_spelt_out(data):
+        return None
     rows = {language.id: row for row, language in enumerate(data.languages)}
     by_concept = defaultdict(set)
     for word in data.words:
@@ -29,9 +38,6 @@ def compare_forms(data: CognateMatrix) -> Cells | None:
             by_concept[word.concept].add(
                 (rows[word.language], _simplify(word.form), word.cognate_class)
             )
-    spelt = [bool(form) for words in by_concept.values() for _, form, _ in words]
-    if not spelt or np.mean(spelt) < _LEAST_SPELT:
-        return None
     pairs = np.triu_indices(len(rows), 1)
     likeness, tallies = np.zeros((len(data.concepts), len(pairs[0])), np.uint8), np.zeros((2, 2))
     for index, concept in enumerate(data.concepts):

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from cogtree.formats.judgements import Entry
 from cogtree.formats.options import ReadOptions
-from cogtree.messages import CogtreeError, count, find_repeated, name_some
+from cogtree.messages import CogtreeError, count, name_some
 
 _MISSING = {"", "?", "-", "–", "—"}
 # Spreadsheets add ".0"; but "1.000" may be a thousand.
@@ -29,7 +29,9 @@ def split_labels(cell: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     if _DAMAGED.fullmatch(cell):
         raise ValueError(cell)
     parts = [part for part in re.split(r"\s*[/,;]\s*|\s+", cell) if part not in _MISSING]
-    if cell.casefold() in _WORDS_FOR_NOTHING or not all(map(_SHORT.fullmatch, parts)):
+    # In "2 or 3", the small word is no class.
+    is_phrase = len({part[0].islower() for part in parts}) > 1 and not re.search("[/,;]", cell)
+    if is_phrase or cell.casefold() in _WORDS_FOR_NOTHING or not all(map(_SHORT.fullmatch, parts)):
         parts = re.split(r"\s*[/,;]\s*", cell)
         parts = parts if all(map(_SUFFIXED.fullmatch, parts)) else [cell]
     labels = tuple(part.rstrip("?") for part in parts)
@@ -68,13 +70,10 @@ def find_placeholders(labels: set[str]) -> tuple[set[str], bool]:
     return zeros | words, not words and all(map(_LETTERED.fullmatch, labels - zeros))
 
 
-def _find_remarks(entries: Sequence[Entry], uses: Counter[str]) -> set[str]:
-    """Text such as "n.d." that recurs under several concepts, among labels that are codes."""
+def _find_remarks(uses: Counter[str]) -> set[str]:
+    """Text such as "n.d." among labels that are otherwise codes."""
     odd = {label for label in uses if not _looks_like_classes(label)}
-    if not odd or sum(map(uses.__getitem__, odd)) > _FEW * uses.total():
-        return set()
-    places = {(label, entry.concept) for entry in entries for label in odd.intersection(entry.sets)}
-    return set(find_repeated(label for label, _ in places))
+    return odd if sum(map(uses.__getitem__, odd)) <= _FEW * uses.total() else set()
 
 
 def remove_placeholders(
@@ -83,7 +82,7 @@ def remove_placeholders(
     """The entries without them, and a note on what was done."""
     uses = Counter(label for entry in entries for label in entry.sets)
     suspects, sure = find_placeholders(set(uses))
-    if remarks := _find_remarks(entries, uses) - suspects:
+    if remarks := _find_remarks(uses) - suspects:
         suspects, sure = suspects | remarks, False
     if not suspects or options.placeholders == "class":
         return entries, []
@@ -92,7 +91,8 @@ def remove_placeholders(
     if not (sure or options.placeholders):
         raise CogtreeError(
             f"{place} has labels such as {found}, which may mean 'no class' or be real classes. "
-            "Say which, with --placeholders missing or --placeholders class."
+            "Say which, with --placeholders missing or --placeholders class, or leave only the "
+            "class in those cells."
         )
     cleaned = [
         entry._replace(sets=tuple(label for label in entry.sets if label not in suspects))

@@ -1,5 +1,6 @@
 """Opening a user's data and trees. The content, not the file's name, decides the format."""
 
+import re
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
@@ -96,6 +97,8 @@ def _parse(content: bytes, path: Path, options: ReadOptions) -> CognateMatrix | 
         raise CogtreeError(f"{path} is empty.")
     if first == "{":
         return read_cldf(path, source, options)
+    if first == "(" and re.search(r"\)[^()\n]*;\s*\Z", text[-200:]):
+        raise CogtreeError(f"{path} is a tree. Give the wordlist as the data.")
     if NEXUS_START.search(text, 0, _NEXUS_WITHIN):
         if BITVECTOR_MARK in text and not options.symbols:
             options = replace(options, symbols="bitvector")

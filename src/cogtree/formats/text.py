@@ -35,7 +35,8 @@ def decode(content: bytes, place: str) -> str:
     match = from_bytes(content, steps=1, chunk_size=1, threshold=10, cp_isolation=_ENCODINGS).best()
     if match is None:
         raise CogtreeError(
-            f"{place} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
+            f"{place} is not text in UTF-8, UTF-16 or Windows-1252. Check that it is the right "
+            "file, and save it as UTF-8."
         )
     return unicodedata.normalize("NFC", str(match))
 

@@ -75,9 +75,6 @@ def read_wide(
         grid.header[i] or f"column {i + 1}" for i in filled if i not in (*used, *described.values())
     ]
     notes = [f"Skipped columns that hold no classes: {name_some(skipped)}."] if skipped else []
-    labels = {label for entry in entries for label in entry.sets}
-    if odd := sorted(label for label in labels if not share_of_classes([label])):
-        notes.append(f"Took as classes, though they do not look it: {name_some(map(repr, odd))}.")
     return entries, list(languages.values()), notes
 
 
@@ -106,7 +103,8 @@ def _find_grid(rows: Sequence[Row], place: str, options: ReadOptions) -> _Grid:
     else:
         raise CogtreeError(
             f"{place}: are the rows ({name_some(cells[0] for _, cells in body[-3:])}) languages? "
-            "Give --orientation languages-in-rows or --orientation languages-in-columns."
+            "Give --orientation languages-in-rows or --orientation languages-in-columns. If the "
+            "header has several rows, give the last with --header-row."
         )
     # Under the table may come totals, or a note that fills only its first cell.
     while body and (not any(body[-1][1][1:]) or fold_header(body[-1][1][0]) in _NOT_DATA):

@@ -24,6 +24,7 @@ Result = TypeVar("Result")
 _SECONDS_BEFORE_BAR = 0.5
 _SECONDS_BETWEEN_UPDATES = 0.1
 _SECONDS_BEFORE_STORING = 5.0
+_FIRST_TASK = "1.0"
 
 _cluster: ContextVar[Executor | None] = ContextVar("cluster", default=None)
 _store: ContextVar[Store | None] = ContextVar("store", default=None)
@@ -156,12 +157,16 @@ def cluster(scheduler: str | None) -> Iterator[None]:
 def resuming(*identity: object) -> Iterator[None]:
     """Keep a long run's tasks in the cache until it ends. `identity` must say all about the run."""
     store = Store(locate_cache(None) / ".unfinished" / make_key(*identity), _SECONDS_BEFORE_STORING)
-    if store.load(["1.0"]):
+    if store.load([_FIRST_TASK]):
         notices.info("Going on from where this run was stopped.")
     token = _store.set(store)
     try:
         yield
         store.discard()
+    except KeyboardInterrupt:
+        if store.load([_FIRST_TASK]):
+            notices.info("The same command will go on from here.")
+        raise
     finally:
         _store.reset(token)
 

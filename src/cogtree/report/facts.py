@@ -47,6 +47,9 @@ def list_facts(fit: Fit) -> list[tuple[str, str, str]]:
             even = name == "alpha" and value > 1
             meaning = "on its bound" + (": the rates are even" if even else f"; {meaning}")
         facts.append((name, f"{value:.4g}", meaning.rstrip("; ")))
+    if fit.encoding == "binary":
+        losses = f"{0.5 / fit.parameters['pi_1']:,.1f}"
+        facts.append(("Unit of length", losses, "replacements of a word, about"))
     return facts + _interpret_pairs(fit) if fit.encoding == "pairs" else facts
 
 

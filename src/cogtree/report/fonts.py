@@ -22,22 +22,25 @@ def choose_lettering(texts: Iterable[str]) -> Lettering:
 
     listed = list(texts)
     lacking, families = {ord(letter) for text in listed for letter in text}, list[str]()
-    # Matplotlib's Last Resort font has a box for every letter.
-    installed = sorted(name for name in font_manager.get_font_names() if "Last Resort" not in name)
-    for family in (USUAL_FONT, *installed):
-        if families and not lacking:
-            break
+    regular = {
+        each.name: each.fname
+        for each in font_manager.fontManager.ttflist
+        # Matplotlib's Last Resort font has a box for every letter.
+        if (each.style, each.weight) == ("normal", 400) and "Last Resort" not in each.name
+    }
+    for family in sorted(regular, key=lambda name: (name != USUAL_FONT, name)):
         # Some fonts are damaged, or hold only pictures.
-        with suppress(OSError, RuntimeError, ValueError):
-            wanted = font_manager.FontProperties(family=[family])
-            font = font_manager.get_font(font_manager.findfont(wanted, fallback_to_default=False))
+        with suppress(OSError, RuntimeError):
+            font = font_manager.get_font(regular[family])
             if not families or (font.scalable and lacking & font.get_charmap().keys()):
                 families.append(family)
                 lacking -= font.get_charmap().keys()
+        if not lacking:
+            break
     if changed := [text for text in listed if lacking.intersection(map(ord, text))]:
         notices.warning(
             "No font here has all the letters of %s, so PDF and PNG show those as Latin letters. "
-            "SVG keeps them.",
+            "SVG keeps them, and the Noto fonts have most scripts.",
             name_some(changed),
         )
     return Lettering(families, {code: anyascii(chr(code)) for code in lacking})

@@ -163,7 +163,7 @@ def _topotest(result: TopologyTest) -> Iterator[Section]:
     rejected = name_some(each.name for each in result.trees if each.rejected)
     yield (
         f"The AU test rejects, at 5%: {rejected or 'none'}. KH to AU are p-values, and RELL and "
-        "ELW are weights. Hypotheses that lead to one tree share its values, so a row that is 0.00 "
+        "ELW are weights. Hypotheses that lead to one tree share its values, so a row under 0.05 "
         "behind is as good as the best tree. One that is not rejected is not thereby confirmed."
     )
 
@@ -206,15 +206,16 @@ def _distance(result: Distance) -> Iterator[Section]:
 
 @summarise.register
 def _ancestors(result: Ancestors) -> Iterator[Section]:
+    tree = result.tree
     by_node: dict[int, list[str]] = {}
     for each in result.innovations:
-        if result.tree.children[each.node]:
+        if tree.children[each.node]:
             word = each.examples[0][1] or f"class {each.cognate_class}"
             by_node.setdefault(each.node, []).append(f"{word} ‘{each.concept}’")
     rows = [
         [
-            result.tree.node_names[node],
-            name_some(result.tree.list_names_below(node)),
+            tree.node_names[node],
+            name_some(tree.list_names_below(node)),
             str(len(words)),
             "; ".join(words[:6]),
         ]
@@ -223,6 +224,13 @@ def _ancestors(result: Ancestors) -> Iterator[Section]:
     yield Table(
         f"Shared innovations under {result.model}", ("Node", "Languages", "Number", "Such as"), rows
     )
+    if bare := [
+        node for node, below in enumerate(tree.children) if node and below and node not in by_node
+    ]:
+        yield (
+            f"No word is likely to have arisen at {name_some(tree.node_names[n] for n in bare)}. "
+            "Words that only such a group has may be older, and lost in the other languages."
+        )
     yield f"{result.root} {CAVEAT}"
     yield from _describe_misfits(result)
 
@@ -241,6 +249,6 @@ def _describe_misfits(result: Ancestors) -> Iterator[Section]:
         rows,
     )
     yield (
-        "The tree makes each of these arise more than once. Check them for borrowing and "
-        "miscoding; parallel shifts of meaning and retained old words look the same."
+        "Each of these is scattered over the tree: it arose more than once, or many languages lost "
+        "it. Check them for borrowing and miscoding; parallel shifts of meaning look the same."
     )

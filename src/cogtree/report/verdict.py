@@ -45,7 +45,7 @@ def name_group(languages: Sequence[str], findings: Findings) -> str:
     everyone = findings.rooting.tree.tip_names
     if 0 < len(everyone) - len(languages) <= _MOST_MEMBERS_NAMED:
         return f"all but {' + '.join(sorted(set(everyone) - set(languages)))}"
-    return f"{languages[0]}, {languages[-1]} and {len(languages) - 2} more"
+    return f"the {len(languages)} from {languages[0]} to {languages[-1]}"
 
 
 def _name_largest(branches: Sequence[Branch], findings: Findings) -> str:
@@ -141,9 +141,9 @@ def _judge_models(findings: Findings) -> Iterator[str]:
         better = "COG" if leads.min() > 0 else "BIN" if leads.max() < 0 else "Neither"
         shaky = "" if carried else " Support allows for that, but the models' estimates are shaky."
         yield (
-            f"The data can carry {able}, in that a model should fit unseen concepts under 10% "
-            f"worse: BIN loses {errors['BIN']:.0%} and COG {errors['COG']:.0%}. {better} predicts "
-            f"them better.{shaky}"
+            f"The data can carry {able} without overfitting: unseen concepts fit "
+            f"{errors['BIN']:.0%} worse under BIN and {errors['COG']:.0%} under COG, and 10% would "
+            f"be too much. {better} predicts them better.{shaky}"
         )
     largest = max(findings.properties.kappa_subsets.get(kappa, 0) for kappa in KAPPAS)
     branches = 2 * findings.fit.languages - 3
@@ -152,7 +152,4 @@ def _judge_models(findings: Findings) -> Iterator[str]:
         if findings.fit.kappa:
             yield f"This subset is too small for its model: it has {sizes}."
         else:
-            yield (
-                "The models of --kappa, which this tree does not use, would have too "
-                f"little: {sizes}."
-            )
+            yield f"The data are too few for the models that need --kappa, which would get {sizes}."
