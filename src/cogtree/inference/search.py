@@ -29,7 +29,7 @@ from cogtree.models.base import Model
 # The most starting points for the parameters, where a model offers several.
 _POINTS_PER_START = 4
 _STARTS_PER_FRESH_TREE = 6
-# Languages times a partial's size. Past it, one climb takes minutes, and only the best go on.
+# Languages times a partial's size. Past it, a climb is so slow that the simpler model does most.
 _NUMBERS_CARRIED = 1e7
 _BRIEF_STARTS = 2
 _BRIEF_KICKS = 8
@@ -49,6 +49,7 @@ def search(model: Model, starts: int, seed: SeedSequence, runner: Runner) -> Can
     if simple is not model:
         affordable = _NUMBERS_CARRIED / (model.count_numbers() * len(model.data.languages))
         if affordable < 1:
+            optima = rank_distinct([refine(simple, optima, starts, seed, runner), *optima])
             starts = math.ceil(affordable * starts)
             optima = optima[:starts]
         optima = rank_distinct(_carry_over(model, optima, starts, runner))

@@ -119,13 +119,17 @@ def _combine(family: MixedBinary, row: int, left: Branch, right: Branch, measure
     _fill_flips(family, 1, right[1])
     log_scale = zeros(partials)
     for site in range(0, len(family.weights), lanes):
-        start, scale = _locate(family, row, site, 0), zeros(partials) + LIKELIHOOD_FLOOR
+        start = _locate(family, row, site, 0)
+        absent_sum = present_sum = zeros(partials)
         for category in range(categories):
             absent, present = _join(family, left[0], right[0], site, category)
             store(partials, start + 2 * category * lanes, absent)
             store(partials, start + (2 * category + 1) * lanes, present)
-            scale += absent + present
+            absent_sum += absent
+            present_sum += present
         if family.observed:
+            # With a mean of one, most logarithms are small, and sums of them keep their digits.
+            scale = _weigh(family, absent_sum, present_sum) * (1 / categories) + LIKELIHOOD_FLOOR
             inverse = 1 / scale
             for vector in range(2 * categories):
                 cell = start + vector * lanes

@@ -53,6 +53,9 @@ class Binary(Model):
         table = np.log([[odds, 1 / _MAX_ODDS, _MAX_ODDS], [1.0, *ALPHA_BOUNDS]])[: 1 + gamma]
         self.coordinates = Coordinates(table[np.newaxis, :, 0].copy(), table[:, 1:].T)
 
+    def count_numbers(self) -> int:
+        return self.columns * (2 * GAMMA_CATEGORIES if self._gamma else 1)
+
     def simplify(self) -> Model:
         if not (self._gamma or self._ascertained):
             return self

@@ -46,6 +46,7 @@ class Whole(Model):
 
     def __init__(self, data: CognateMatrix, *, direct: bool, gamma: bool) -> None:
         self.data, self.columns, self._direct = data, len(data.concepts), direct
+        self._states = int((data.kappas**2).sum()) // 2
         alike = defaultdict(list)
         for concept, (start, kappa) in enumerate(zip(data.first_columns, data.kappas, strict=True)):
             cells = sort_columns(data.binary[:, start : start + kappa])
@@ -69,10 +70,10 @@ class Whole(Model):
         self.coordinates = Coordinates(start[np.newaxis], np.array([lower, upper]))
 
     def count_numbers(self) -> int:
-        return int((self.data.kappas**2).sum()) // 2
+        return self._states * (GAMMA_CATEGORIES if self._gamma else 1)
 
     def simplify(self) -> Model:
-        if self.count_numbers() > _STATES_PER_COLUMN_FOR_BIN * self.data.kappas.sum():
+        if self._states > _STATES_PER_COLUMN_FOR_BIN * self.data.kappas.sum():
             return Binary(self.data, gamma=False, ascertained=False)
         if not self._gamma:
             return self
