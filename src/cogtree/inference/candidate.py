@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike
 from cogtree.inference.starts import pack_states
 from cogtree.kernels.climb import climb
 from cogtree.kernels.fit import fit
-from cogtree.kernels.layout import EMPTY_LENGTH, MIN_LENGTH, Floats, Integers
+from cogtree.kernels.layout import EMPTY_LENGTH, MAX_LENGTH, MIN_LENGTH, Floats, Integers
 from cogtree.kernels.spr import Effort
 from cogtree.kernels.topology import make_topology
 from cogtree.models.base import Model
@@ -47,7 +47,18 @@ def refit(model: Model, start: Candidate, tolerance: float, stop: Integers) -> C
     score, coordinates = fit(family, tree, start.coordinates, model.coordinates.bounds, tolerance)
     if tolerance in (FINAL_FIT, NO_FIT):
         score = model.correct_score(tree.back, tree.lengths, coordinates, score)
-    return Candidate(tree.back, tree.lengths, coordinates, score)
+    fitted = Candidate(tree.back, tree.lengths, coordinates, score)
+    if tolerance == FINAL_FIT and (ridge := model.find_ridge_end(coordinates)):
+        end = refit(model, stretch(fitted, ridge[1])._replace(coordinates=ridge[0]), NO_FIT, stop)
+        if end.log_likelihood > score + FINAL_FIT and not stop[0]:
+            return refit(model, end, FINAL_FIT, stop)
+    return fitted
+
+
+def stretch(start: Candidate, factor: float) -> Candidate:
+    """Into another unit of length."""
+    stretched = (factor * start.lengths).clip(MIN_LENGTH, MAX_LENGTH)
+    return start._replace(lengths=np.where(start.lengths > MIN_LENGTH, stretched, start.lengths))
 
 
 def rearrange(

@@ -17,12 +17,13 @@ from cogtree.inference.candidate import (
     rank_distinct,
     rearrange,
     refit,
+    stretch,
 )
 from cogtree.inference.effort import CAREFUL, QUICK, typical_length
 from cogtree.inference.refine import climb_thoroughly, converge, draw_kicks, refine
 from cogtree.inference.runner import Runner
 from cogtree.inference.starts import NEUTRAL_LENGTH, Packed, build_start, pack_informative
-from cogtree.kernels.layout import MAX_LENGTH, MIN_LENGTH, Floats, Integers
+from cogtree.kernels.layout import Floats, Integers
 from cogtree.kernels.spr import Effort
 from cogtree.models.base import Model
 
@@ -139,10 +140,8 @@ def _carry_over(
     if model.shares_estimates:
         start = optima[0]._replace(coordinates=points[0])
         pilot = runner.run("Fitting", partial(refit, model, start, ROUGH_FIT, stop))
-        stretch = typical_length(pilot) / typical_length(start)
-        carried = [
-            _stretch(each, stretch)._replace(coordinates=pilot.coordinates) for each in optima
-        ]
+        factor = typical_length(pilot) / typical_length(start)
+        carried = [stretch(each, factor)._replace(coordinates=pilot.coordinates) for each in optima]
         climb = partial(rearrange, model, effort=QUICK.scale_to(pilot), stop=stop)
         return runner.map("Searching", climb, carried)
     # Each task has a tree and a starting point of its own, for as long as either lasts.
@@ -152,12 +151,6 @@ def _carry_over(
         for task in range(tasks)
     ]
     return runner.map("Searching", partial(_fit_and_climb, model, stop), carried)
-
-
-def _stretch(start: Candidate, factor: float) -> Candidate:
-    """Into another model's unit of length."""
-    stretched = (factor * start.lengths).clip(MIN_LENGTH, MAX_LENGTH)
-    return start._replace(lengths=np.where(start.lengths > MIN_LENGTH, stretched, start.lengths))
 
 
 def _unsaturate(start: Candidate) -> Candidate:

@@ -109,6 +109,10 @@ class Model(ABC):
         """The log-likelihood to report, since a family's own can lose digits."""
         return float(self.score_columns(back, lengths, coordinates).sum())
 
+    def find_ridge_end(self, coordinates: Floats) -> tuple[Floats, float] | None:
+        """Where a nearly flat ridge meets a bound, with the factor for the lengths there."""
+        return None
+
     def simplify(self) -> "Model":
         """A cheaper model that is good enough for the first climb from a start tree."""
         return self

@@ -56,6 +56,13 @@ class Binary(Model):
     def count_numbers(self) -> int:
         return self.columns * (2 * GAMMA_CATEGORIES if self._gamma else 1)
 
+    def find_ridge_end(self, coordinates: Floats) -> tuple[Floats, float] | None:
+        """Under +ASC, ever rarer classes on ever shorter branches fit much alike."""
+        end = np.append(self.coordinates.bounds[0, 0], coordinates[1:])
+        if not self._ascertained or end[0] == coordinates[0]:
+            return None
+        return end, self.name_estimates(end)["pi_1"] / self.name_estimates(coordinates)["pi_1"]
+
     def simplify(self) -> Model:
         if not (self._gamma or self._ascertained):
             return self
